@@ -1,0 +1,1 @@
+"""Members, communities, and what their searches teach."""

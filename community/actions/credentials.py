@@ -1,0 +1,44 @@
+"""API tokens and password-reset links."""
+
+import hashlib
+import secrets
+
+from allauth.account.forms import default_token_generator
+from allauth.account.utils import user_pk_to_url_str
+from django.conf import settings
+from django.db import transaction
+from django.urls import reverse
+
+from community.actions.notices import notify
+from community.models import ApiToken, Member
+
+
+def create_token(member: Member, name: str) -> str:
+    """Only the digest is stored, so this is the one chance to see the token."""
+    token = f"kith_{secrets.token_urlsafe(32)}"
+    member.api_tokens.create(name=name, digest=_digest(token))
+    return token
+
+
+def member_with_token(token: str) -> Member | None:
+    tokens = ApiToken.objects.filter(digest=_digest(token), member__is_active=True)
+    found = tokens.select_related("member").first()
+    return found.member if found else None
+
+
+@transaction.atomic
+def grant_token(member: Member) -> str:
+    """A token that an administrator makes. Privacy rule 11: the member is told."""
+    notify(member, "An administrator made an API token for your account.")
+    return create_token(member, "Made by an administrator")
+
+
+def grant_reset_link(member: Member) -> str:
+    """A link that works once, for three days. Privacy rule 11: the member is told."""
+    notify(member, "An administrator made a password-reset link for your account.")
+    key = {"uidb36": user_pk_to_url_str(member), "key": default_token_generator.make_token(member)}
+    return settings.BASE_URL + reverse("account_reset_password_from_key", kwargs=key)
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()

@@ -1,0 +1,88 @@
+"""The observer: records searches, what was recommended in them, and what was opened."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from community.models import Link, Member, Membership, Open, Recommendation, Search
+from community.privacy import is_off_limits
+from community.recommending import RecommendedLink, evidence_changed
+from community.signals import result_opened
+from kith import live
+from pages.hits import Hit
+
+
+@transaction.atomic
+def record_search(
+    member: Member,
+    membership: Membership | None,
+    text: str,
+    promoted: Iterable[RecommendedLink] = (),
+    *,
+    at: datetime | None = None,
+) -> Search:
+    """Repeating a search on the same day, as reloading does, is the same search."""
+    at = at or timezone.now()
+    # Read again under the write lock: a stricter choice may have been made this very moment.
+    membership = membership and member.memberships.filter(pk=membership.pk).first()
+    search, _ = Search.objects.update_or_create(
+        member=member,
+        membership=membership,
+        day=at.date(),
+        text=text,
+        defaults={"at": at, "is_shared": bool(membership and membership.contributes)},
+    )
+    providers = {item.link.pk: item.provider_ids for item in promoted}
+    still_there = Link.objects.filter(pk__in=providers).values_list("pk", flat=True)
+    Recommendation.objects.bulk_create(
+        [Recommendation(search=search, link_id=pk, providers=providers[pk]) for pk in still_there],
+        ignore_conflicts=True,
+    )
+    return search
+
+
+@transaction.atomic
+def record_open(member: Member, search_id: int, hit: Hit, *, may_share: bool = True) -> None:
+    """Remember that the member opened a result. A forgotten search remembers nothing.
+
+    Privacy rule 2: `may_share` is false for a result from the member's own history.
+    """
+    search = member.searches.select_related("membership").filter(pk=search_id).first()
+    if search is None or is_off_limits(member, hit.address, hit.title):
+        return
+    search.recommendations.filter(link__key=hit.address.key).update(is_opened=True)
+    if may_share and search.is_shared and search.membership:
+        vouch(search.membership, hit, search)
+    result_opened.send(sender=None, member=member, hit=hit, search=search)
+
+
+def vouch(
+    membership: Membership, hit: Hit, search: Search | None, *, note: str | None = None
+) -> Open:
+    """Put a link before the community. With a `note`, even an empty one, it is a share."""
+    link = ensure_link(membership.community_id, hit, retitle=note is None)
+    share = {} if note is None else {"is_share": True, "note": note}
+    opened, created = Open.objects.update_or_create(
+        membership=membership,
+        link=link,
+        search=search,
+        defaults=share,
+        create_defaults={"is_named": membership.is_named, **share},
+    )
+    if created or share:
+        evidence_changed(membership.community_id, [link.pk])
+        live.publish(membership.community.topic, link=link.pk, by=membership.pk)
+    return opened
+
+
+def ensure_link(community_id: int, hit: Hit, *, retitle: bool) -> Link:
+    """The community's row for this page. An engine's title replaces one that a member typed."""
+    described = {"url": hit.url, "title": hit.title, "snippet": hit.snippet}
+    link, _ = Link.objects.get_or_create(
+        community_id=community_id, key=hit.address.key, defaults=described
+    )
+    if not link.url or (retitle and not link.snippet and hit.snippet):
+        Link.objects.filter(pk=link.pk).update(**described)
+    return link

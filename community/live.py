@@ -1,0 +1,15 @@
+from django.template.loader import render_to_string
+
+from community.actions.notices import notices_topic
+from community.models import Member
+from kith.live import Watch
+
+
+class NoticesWatch(Watch[Member]):
+    """The strip under the header of every page."""
+
+    def topics(self) -> list[str]:
+        return [notices_topic(self.member.pk)]
+
+    def render(self) -> str:
+        return render_to_string("community/_notices.html", {"user": self.member})

@@ -1,0 +1,20 @@
+from community.models import rules
+from community.models.members import ApiToken, Community, Invitation, Member, Membership, Notice
+from community.models.observations import Link, Open, Pin, Recommendation, Search
+from community.models.questions import Question
+
+__all__ = [
+    "ApiToken",
+    "Community",
+    "Invitation",
+    "Link",
+    "Member",
+    "Membership",
+    "Notice",
+    "Open",
+    "Pin",
+    "Question",
+    "Recommendation",
+    "Search",
+    "rules",
+]

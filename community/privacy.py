@@ -1,0 +1,31 @@
+"""Privacy rules 6 and 9: what is never remembered or shared. See docs/privacy.md."""
+
+from community.models import Member
+from pages.addresses import Address
+from pages.sensitive import holds_secret, is_personal
+from pages.text.terms import terms
+
+# Rules 4 and 5: how many members it takes before something no longer points at one of them.
+CROWD = 3
+
+
+def is_private_text(member: Member, text: str) -> bool:
+    """Whether the text has one of the member's always-private words or phrases, in any form."""
+    if not member.private_words:
+        return False
+    found = f" {' '.join(terms(text))} "
+    folded = text.casefold()
+    return any(
+        f" {' '.join(terms(phrase))} " in found or (not phrase.isascii() and phrase in folded)
+        for phrase in member.private_words
+    )
+
+
+def is_off_limits(member: Member, address: Address, title: str = "") -> bool:
+    """Whether this page must stay out of the member's history and their communities."""
+    return (
+        holds_secret(address)
+        or is_personal(address)
+        or any(address.is_on(site) for site in member.private_sites)
+        or is_private_text(member, f"{title} {address.url}")
+    )

@@ -1,0 +1,1 @@
+"""The Implicit paper's algorithms, in plain Python and numpy."""

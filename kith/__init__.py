@@ -1,0 +1,1 @@
+"""What every app stands on: settings, serving, jobs and live events."""

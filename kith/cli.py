@@ -1,0 +1,75 @@
+"""The `kith` command. Apart from `serve`, its subcommands are the apps' management commands."""
+
+import os
+import sys
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import CommandError, ManagementUtility, get_commands
+
+from kith import serving
+from kith.installation import Installation
+
+COMMANDS = {
+    "serve": "Serve the portal, with its worker",
+    "demo": "Try a sample community, with no network",
+    "adduser": "Create a member",
+    "reset-password": "Print a one-time link for setting a password",
+    "token": "Print a new API token",
+    "import": "Import a member's history or bookmarks",
+    "export": "Print all that is stored about a member",
+    "load-log": "Seed a community from a click log",
+}
+CREATE_THE_INSTALLATION = {"adduser"}
+NEED_NO_INSTALLATION = {"demo", "makemigrations"}
+HELP = {"-h", "--help"}
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "kith.settings"
+    os.umask(0o077)  # Everything that Kith writes is private.
+    command, *arguments = sys.argv[1:] or ["--help"]
+    try:
+        _run(command, arguments)
+    except (CommandError, ImproperlyConfigured, OSError) as error:
+        sys.exit(f"kith: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _run(command: str, arguments: list[str]) -> None:
+    installation = Installation.locate()
+    if command in {*HELP, "help"}:
+        sys.stdout.write(_usage())
+    elif command == "serve":
+        serving.serve(installation, arguments)
+    else:
+        _manage(installation, command, arguments)
+
+
+def _manage(installation: Installation, command: str, arguments: list[str]) -> None:
+    needs_installation = command not in NEED_NO_INSTALLATION and HELP.isdisjoint(arguments)
+    creates = needs_installation and command in CREATE_THE_INSTALLATION
+    if creates:
+        installation.prepare()
+    django.setup()
+    name = command.replace("-", "_")
+    if name not in get_commands():
+        raise CommandError(f"There is no command {command!r}. See `kith --help`.")
+    if creates:
+        serving.migrate(installation)
+    elif needs_installation and not installation.exists():
+        raise CommandError(
+            f"There is no installation in {installation.folder}. "
+            "Run `kith serve` first, or set KITH_DATA_DIR."
+        )
+    subcommand = ManagementUtility(["kith"]).fetch_command(name)
+    options = vars(subcommand.create_parser("kith", command).parse_args(arguments))
+    subcommand.execute(*options.pop("args", ()), **options)
+
+
+def _usage() -> str:
+    lines = [f"  {name:16}{purpose}" for name, purpose in COMMANDS.items()]
+    return "\n".join(
+        ["usage: kith COMMAND [--help]", "", *lines, "", "Django's own commands work too.", ""]
+    )

@@ -1,0 +1,17 @@
+from kith.models import Event
+
+Ids = dict[str, int]
+
+
+def publish(topic: str, **ids: int) -> None:
+    """Tell the pages that watch `topic`. The event is a row, so it commits with its cause."""
+    Event.objects.create(topic=topic, ids=ids)
+
+
+def member_topic(member_id: int, subject: str) -> str:
+    return f"member.{member_id}.{subject}"
+
+
+def publish_access_change(member_id: int) -> None:
+    """Make this member's sockets check that they may still see what they watch."""
+    publish(member_topic(member_id, "access"))

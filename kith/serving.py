@@ -1,0 +1,114 @@
+"""`kith serve`: the web server, with the worker as its child."""
+
+import argparse
+import contextlib
+import logging
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from functools import partial
+
+import django
+import uvicorn
+from django.conf import settings
+from django.core.management import CommandError, call_command
+from filelock import FileLock, Timeout
+
+from kith.installation import DEFAULT_HOST, DEFAULT_PORT, Installation
+from kith.signals import server_starting
+
+logger = logging.getLogger(__name__)
+
+WORKER_RESTART_SECONDS = 2
+
+
+def port_number(value: str) -> int:
+    if not (value.isdecimal() and int(value) < 2**16):
+        raise argparse.ArgumentTypeError("a port is a number from 0 to 65535")
+    return int(value)
+
+
+def serve(installation: Installation, arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser(prog="kith serve", description="Serve the portal.")
+    parser.add_argument("--host", default=DEFAULT_HOST, help="default: %(default)s")
+    parser.add_argument("--port", default=DEFAULT_PORT, type=port_number, help="default: 8000")
+    options = parser.parse_args(arguments)
+
+    installation.prepare()
+    with _only_server(installation), _listen(options.host, options.port) as listener:
+        # The settings follow from the address, so Django starts only now.
+        installation.record_address(options.host, listener.getsockname()[1])
+        django.setup()
+        migrate(installation)
+        say = partial(print, flush=True)
+        server_starting.send(sender=None, say=say)
+        config = uvicorn.Config(
+            "kith.asgi:application",
+            lifespan="off",
+            log_config=None,
+            access_log=False,  # It would hold every query.
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=3,
+            ws_max_size=4096,
+        )
+        config.load()
+        say(f"Kith is at {settings.BASE_URL}, with its data in {installation.folder}")
+        say("Press Ctrl-C to stop.")
+        with _worker(), contextlib.suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run(sockets=[listener])
+
+
+def migrate(installation: Installation) -> None:
+    with FileLock(installation.folder / "migrate.lock"):
+        call_command("migrate", interactive=False, verbosity=0)
+
+
+@contextlib.contextmanager
+def _only_server(installation: Installation) -> Iterator[None]:
+    lock = FileLock(installation.folder / "server.lock")
+    try:
+        lock.acquire(timeout=1)
+    except Timeout:
+        raise CommandError(f"Kith is already serving {installation.folder}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise CommandError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Try another --host or --port."
+        ) from None
+
+
+@contextlib.contextmanager
+def _worker() -> Iterator[None]:
+    """Keep a worker running. It exits by itself when this process closes its input."""
+    stopping = threading.Event()
+
+    def supervise() -> None:
+        while not stopping.is_set():
+            # In a session of its own, so that Ctrl-C reaches only the server.
+            with subprocess.Popen(
+                [sys.executable, "-m", "kith.worker"], stdin=subprocess.PIPE, start_new_session=True
+            ) as worker:
+                while worker.poll() is None and not stopping.wait(1):
+                    pass
+            if not stopping.wait(WORKER_RESTART_SECONDS):
+                logger.error("The worker ended with status %s. Restarting it.", worker.returncode)
+
+    supervisor = threading.Thread(target=supervise, daemon=True)
+    supervisor.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        supervisor.join()

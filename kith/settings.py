@@ -1,0 +1,212 @@
+"""Django's settings, from the environment and the data folder. See docs/settings.md."""
+
+import os
+from email.utils import formataddr
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from django.http.request import split_domain_port
+
+from kith import options
+from kith.installation import Installation
+from kith.options import option
+
+django_stubs_ext.monkeypatch()
+
+_installation = Installation.locate()
+DATA_DIR = _installation.folder
+if (DATA_DIR / ".env").exists():
+    environ.Env.read_env(DATA_DIR / ".env", parse_comments=False)
+
+# Kith's own settings
+
+_host, _port = _installation.served_address()
+BASE_URL = option("KITH_BASE_URL", options.origin_of(_host, _port), options.origin)
+ENGINES = option("KITH_ENGINES", "ddgs", options.items)
+MODEL = option("KITH_MODEL", "Xenova/all-MiniLM-L6-v2", str)
+FETCH_NETWORKS = option("KITH_FETCH_NETWORKS", "", options.networks)
+FETCH_DELAY = option("KITH_FETCH_DELAY", "1", options.seconds)
+RATE_LIMIT = option("KITH_RATE_LIMIT", "300", options.count)
+
+# What the apps add to the API and the websocket, named here so that this layer imports none
+
+API_AUTH = "community.api.bearer_token"
+API_ROUTERS = [
+    "search.api.router",
+    "profiles.history.api.router",
+    "profiles.interests.api.router",
+]
+LIVE_WATCHES = {
+    "notices": "community.live.NoticesWatch",
+    "import": "profiles.imports.live.ImportWatch",
+    "interests": "profiles.interests.live.InterestsWatch",
+    "results": "search.live.ResultsWatch",
+}
+
+# Django
+
+DEBUG = False
+SECRET_KEY = _installation.secret_key()
+ROOT_URLCONF = "kith.urls"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+INSTALLED_APPS = [
+    "search",
+    "profiles",
+    "community",
+    "pages",
+    "kith",
+    "allauth",
+    "allauth.account",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "kith.middleware.ProtectiveHeadersMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "kith.middleware.RateLimitMiddleware",
+]
+
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": _installation.database,
+        "OPTIONS": {
+            # A deferred transaction fails at once, without waiting, if it turns into a write.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": (
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON;"
+            ),
+        },
+    }
+}
+
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 10_000},
+    }
+}
+CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+
+# A wheel carries these folders inside the package; a checkout has them beside it.
+_package = Path(__file__).resolve().parent
+ASSETS_DIR = _package if (_package / "templates").exists() else _package.parent
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "kith.forms.FormRenderer"
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+SERVESTATIC_USE_FINDERS = True
+SERVESTATIC_USE_MANIFEST = False
+
+# Security
+
+ALLOWED_HOSTS = [split_domain_port(urlsplit(BASE_URL).netloc)[0], "localhost", "127.0.0.1", "[::1]"]
+if _host in options.EVERY_INTERFACE and not os.environ.get("KITH_BASE_URL"):
+    # Colleagues may know this machine by any name. Links never come from the Host header.
+    ALLOWED_HOSTS = ["*"]
+CSRF_TRUSTED_ORIGINS = [BASE_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
+# Cookies ignore the port, so Django's default names would collide with other apps on the host.
+SESSION_COOKIE_NAME = "kith_session"
+SESSION_COOKIE_AGE = 60 * 60 * 24 * 60
+CSRF_COOKIE_NAME = "kith_csrf"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
+
+# Members
+
+AUTH_USER_MODEL = "community.Member"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ["UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword"]
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "search:home"
+ACCOUNT_ADAPTER = "community.accounts.AccountAdapter"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_LOGOUT_REDIRECT_URL = LOGIN_URL
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
+
+# Mail is optional
+
+_mail = option("KITH_EMAIL_URL", "dummymail://", environ.Env.email_url_config)
+globals().update(_mail)
+SENDS_MAIL = not _mail["EMAIL_BACKEND"].endswith("dummy.EmailBackend")
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = option(
+    "KITH_EMAIL_FROM", formataddr(("Kith", f"kith@{urlsplit(BASE_URL).hostname}")), str
+)
+
+# Celery. Jobs are rows (kith.jobs), so the broker need not remember anything.
+
+WORKER_THREADS = 6
+CELERY_IMPORTS = [
+    "kith.tasks",
+    "pages.tasks",
+    "community.tasks",
+    "community.recommending.tasks",
+    "profiles.history.tasks",
+    "profiles.imports.tasks",
+    "profiles.interests.tasks",
+]
+CELERY_BROKER_URL = "memory://"
+CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05}
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+# The dispatcher bounds the work in flight. A second bound here only adds waiting.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"discreet": {"()": "kith.logs.DiscreetFormatter"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        # These quote the addresses and queries that they work on.
+        **{
+            name: {"handlers": [], "propagate": False, "level": "CRITICAL"}
+            for name in ["courlan", "ddgs", "htmldate", "primp", "pypdf", "trafilatura"]
+        },
+    },
+}

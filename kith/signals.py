@@ -1,0 +1,4 @@
+from django.dispatch import Signal
+
+# The database is migrated and the port is bound. Receivers get `say`, which prints a line.
+server_starting = Signal()

@@ -1,0 +1,14 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from kith import api, views
+
+urlpatterns = [
+    path("", include("search.urls")),
+    path("", include("profiles.urls")),
+    path("", include("community.urls")),
+    path("accounts/", include("community.account_urls")),
+    path("admin/", admin.site.urls),
+    path("api/v1/", api.urls()),
+    path("health", views.health, name="health"),
+]

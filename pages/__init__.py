@@ -1,0 +1,1 @@
+"""The outside world, with no people in it: addresses, fetching, text, vectors and engines."""

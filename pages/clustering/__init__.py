@@ -1,0 +1,1 @@
+"""Grouping pages by subject, in plain Python and numpy."""

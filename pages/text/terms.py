@@ -1,0 +1,56 @@
+"""The one analyser: every index, rule and vector in Kith is built from these terms."""
+
+import threading
+import unicodedata
+from functools import lru_cache
+
+import regex
+import Stemmer
+
+MAX_WORD_LENGTH = 40
+
+STOP_WORDS = frozenset(
+    """a an and are as at be by can do does for from how i if in is it my of on or s t that the
+    there this to was what when where which while who why will with you your""".split()  # noqa: SIM905
+)
+
+# Scripts that put no spaces between words are cut into overlapping pairs of characters.
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー]"
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{_UNSPACED}]"
+WORD = regex.compile(rf"{_UNSPACED}+|{_LETTER}+(?:(?:\+\+|#)(?!{_LETTER}))?", regex.V1)
+_UNSPACED_RUN = regex.compile(_UNSPACED)
+_ACCENTS = regex.compile(r"[\u0300-\u036f]")
+
+_per_thread = threading.local()  # A stemmer has state.
+
+
+def words(text: str) -> list[str]:
+    """The words of `text`, as they are spelled there."""
+    return WORD.findall(unicodedata.normalize("NFKC", text))
+
+
+def terms(text: str) -> list[str]:
+    """What `text` is indexed by: stems in lower case without accents, in order."""
+    return [term for word in words(text) for term in terms_of_word(word)]
+
+
+def keywords(text: str) -> list[str]:
+    """The terms that carry meaning, or all of them if none does, as in "The Who"."""
+    found = words(text)
+    meaningful = [word for word in found if word.casefold() not in STOP_WORDS]
+    return [term for word in meaningful or found for term in terms_of_word(word)]
+
+
+@lru_cache(maxsize=50_000)
+def terms_of_word(word: str) -> tuple[str, ...]:
+    if _UNSPACED_RUN.match(word):
+        return tuple(word[start : start + 2] for start in range(max(1, len(word) - 1)))
+    decomposed = unicodedata.normalize("NFD", word[:MAX_WORD_LENGTH].casefold())
+    plain = unicodedata.normalize("NFC", _ACCENTS.sub("", decomposed))
+    return (_stem(plain),) if plain else ()
+
+
+def _stem(word: str) -> str:
+    if not hasattr(_per_thread, "stemmer"):
+        _per_thread.stemmer = Stemmer.Stemmer("english", 0)
+    return str(_per_thread.stemmer.stemWord(word))

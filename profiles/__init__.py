@@ -1,0 +1,1 @@
+"""A member's private side: history and interests."""

@@ -1,0 +1,1 @@
+"""SWAMI's interest agents, in plain Python and numpy."""

@@ -1,0 +1,1 @@
+"""Recording, reading and forgetting the pages that a member visits."""

@@ -1,0 +1,8 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("history/", include("profiles.finding.urls")),
+    path("interests/", include("profiles.interests.urls")),
+    path("imports/", include("profiles.imports.urls")),
+    path("account/", include("profiles.export.urls")),
+]
