@@ -20,7 +20,14 @@ class Page(Addressed):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member", "key"], name="one_page_each")]
-        indexes = [models.Index(fields=["member", "visited_at"])]
+        indexes = [
+            models.Index(fields=["member", "visited_at"]),
+            models.Index(
+                fields=["member", "visited_at"],
+                condition=models.Q(reading="waiting"),
+                name="pages_to_read",
+            ),
+        ]
 
 
 class Content(models.Model):
@@ -34,10 +41,15 @@ class Content(models.Model):
 
 
 class Visit(models.Model):
-    page = models.ForeignKey(Page, models.CASCADE, related_name="visits")
+    page = models.ForeignKey(Page, models.CASCADE, related_name="visits", db_index=False)
     at = models.DateTimeField(null=True)
     # Forgetting that search forgets this visit.
     search = models.ForeignKey(Search, models.SET_NULL, null=True, related_name="visits")
+    # The import that added it. Empty for a visit that Kith saw happen.
+    source = models.ForeignKey("Import", models.CASCADE, null=True, related_name="visits")
+
+    class Meta:
+        indexes = [models.Index(fields=["page", "at"])]
 
     def __str__(self) -> str:
         return f"Visit {self.pk}"
