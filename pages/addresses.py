@@ -19,6 +19,10 @@ _TRACKING = re.compile(
     r"|mkt_tok|srsltid|ref_src)(=|$)",
     re.IGNORECASE,
 )
+# A paper's abstract, PDF and HTML, in any version.
+_ARXIV_PAPER = re.compile(
+    r"(?:export\.)?arxiv\.org/(?:abs|pdf|html)/(\d{4}\.\d{4,5}|[a-zA-Z.-]+/\d{7})(?:v\d+)?(?:\.pdf)?\?"
+)
 
 
 class BadAddressError(ValueError):
@@ -34,6 +38,11 @@ class Address:
     @property
     def site(self) -> str:
         return self.host.removeprefix("www.")
+
+    @property
+    def origin(self) -> str:
+        parts = urlsplit(self.url)
+        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
 
     def is_on(self, site: str) -> bool:
         return self.site == site or self.site.endswith(f".{site}")
@@ -65,6 +74,8 @@ def parse_address(text: str) -> Address:
     url = urlunsplit((parts.scheme, credentials + authority, parts.path, query, parts.fragment))
     route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""  # Single-page apps
     canonical = f"{authority.removeprefix('www.')}{parts.path.rstrip('/')}?{query}#{route}"
+    if paper := _ARXIV_PAPER.match(canonical):
+        canonical = f"arxiv.org/abs/{paper[1]}"
     return Address(iri_to_uri(url), host, _digest(credentials + canonical))
 
 

@@ -24,14 +24,19 @@ _JWT = re.compile(r"eyJ[\w-]{8,}\.[\w-]{8,}\.")
 
 _PERSONAL_HOST = re.compile(
     r"(web)?mail\.|outlook\.(live|office|office365)\.com$|app\.fastmail\.com$"
-    r"|(accounts?|login|log-in|signin|sso|auth|idp)\.[^.]+\.|(e|net|online|internet)?-?banking\."
-    r"|(.+\.)?(paypal\.com|[^.]+\.bank)$"
+    r"|(e|net|online|internet)?-?banking\.|(.+\.)?(paypal\.com|[^.]+\.bank)$"
 )
+_SIGN_IN_HOST = re.compile(r"(accounts?|login|log-in|signin|sso|auth|idp)\.[^.]+\.")
 _PUBLIC_MAIL_ARCHIVE = re.compile(r"/(archives|pipermail|mailman)/")
 _SIGN_IN_PATH = re.compile(
     r"^(/(accounts?|users?|auth|admin|session|[a-z]{2}))*"
     r"/(wp-)?(log|sign)[-_]?(in|on|out)(\.(php|aspx?|jsp))?/?$|/oauth2?/(v[\d.]+/)?auth(orize)?/?$"
 )
+# Wider than that, for a page that Kith was sent to instead of the one that it asked for.
+_SIGN_IN_STEP = re.compile(
+    r"/(wp-|user|service|special:user)?(log|sign)[-_]?(in|on)(\.\w+)?(/|$)|/(sso|saml2?)/?$"
+)
+_SIGN_IN_PARAMETER = re.compile(r"(^|&)(samlrequest=|redirect_uri=|title=special:userlogin)")
 
 
 def holds_secret(address: Address) -> bool:
@@ -59,8 +64,21 @@ def is_personal(address: Address) -> bool:
     path = urlsplit(address.url).path.lower()
     return bool(
         (_PERSONAL_HOST.match(address.site) and not _PUBLIC_MAIL_ARCHIVE.match(path))
+        or _SIGN_IN_HOST.match(address.site)
         or _SIGN_IN_PATH.search(path)
         or f"{address.url}/".startswith((f"{settings.BASE_URL}/", f"{settings.BASE_URL}?"))
+    )
+
+
+def asks_to_sign_in(target: Address) -> bool:
+    """Whether a redirect to this address means that the visitor has to sign in first."""
+    parts = urlsplit(target.url.lower())
+    path = unquote(parts.path).partition(";")[0]
+    return bool(
+        _SIGN_IN_HOST.match(target.site)
+        or _SIGN_IN_PATH.search(path)
+        or _SIGN_IN_STEP.search(path)
+        or _SIGN_IN_PARAMETER.search(unquote(parts.query))
     )
 
 

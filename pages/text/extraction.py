@@ -1,0 +1,110 @@
+"""The title, main text and links of a web page, a PDF or a text file.
+
+The parsers are imported on first use: the web process needs them only for captured pages.
+"""
+
+import contextlib
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING
+from urllib.parse import urldefrag, urljoin
+
+import regex
+
+from pages.addresses import Address, parse_address
+from pages.hits import MAX_TITLE_LENGTH
+from pages.text import pdf
+from pages.text.plain import one_line
+
+if TYPE_CHECKING:
+    from lxml.html import HtmlElement
+
+# A longer document is read up to these limits.
+MAX_TEXT_LENGTH = 100_000
+MAX_HTML_LENGTH = 5_000_000
+MAX_ELEMENTS = 15_000
+MAX_LINKS = 2_000
+
+# No text has these control characters, and the start of almost any other file does.
+_BINARY = regex.compile(r"[\x00-\x08\x0e-\x1a]")
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    address: Address
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """Plain text that is safe to store. Any part may be empty."""
+
+    title: str = ""
+    text: str = ""
+    links: tuple[Anchor, ...] = ()
+
+
+def read_html(
+    html: str | bytes, url: str, *, content_type: str = "", with_links: bool = False
+) -> Document:
+    import trafilatura
+
+    source = _decode(html[:MAX_HTML_LENGTH], content_type, url)
+    # The opening tag makes a document of a fragment, which trafilatura would refuse.
+    tree = trafilatura.load_html(f"<html>{source}") if _is_text(source) else None
+    if tree is None:
+        return Document()
+    _truncate(tree)
+    title = tree.xpath("string(//title[not(ancestor::svg)])").strip() or tree.xpath("string(//h1)")
+    links = _links(tree, url) if with_links else ()
+    text = trafilatura.extract(tree, fast=True, include_comments=False)
+    return _document(title, text or "", links)
+
+
+def read_pdf(data: bytes) -> Document:
+    return _document(*pdf.title_and_text(data, MAX_TEXT_LENGTH))
+
+
+def read_text(data: bytes, content_type: str = "") -> Document:
+    text = _decode(data[: 4 * MAX_TEXT_LENGTH], content_type)
+    return _document("", text) if _is_text(text) else Document()
+
+
+def _document(title: str, text: str, links: tuple[Anchor, ...] = ()) -> Document:
+    lines = (one_line(line, MAX_TEXT_LENGTH) for line in text[:MAX_TEXT_LENGTH].splitlines())
+    return Document(one_line(title, MAX_TITLE_LENGTH), "\n".join(filter(None, lines)), links)
+
+
+def _decode(content: str | bytes, content_type: str, url: str | None = None) -> str:
+    from w3lib.encoding import html_to_unicode
+
+    if isinstance(content, str):
+        return content.encode(errors="replace").decode()  # JSON can carry lone surrogates.
+    return html_to_unicode(content_type, content, url=url)[1]
+
+
+def _is_text(source: str) -> bool:
+    start = source[:1000]
+    return len(_BINARY.findall(start)) <= 1 + len(start) // 50
+
+
+def _truncate(tree: "HtmlElement") -> None:
+    """Drop all that follows the first MAX_ELEMENTS, which bounds the time that extraction takes."""
+    for last in list(islice(tree.iter(), MAX_ELEMENTS, MAX_ELEMENTS + 1)):
+        del last[:]
+        for child in [last, *last.iterancestors()][:-1]:
+            parent = child.getparent()
+            del parent[parent.index(child) + 1 :]
+
+
+def _links(tree: "HtmlElement", url: str) -> tuple[Anchor, ...]:
+    with contextlib.suppress(ValueError):
+        url = urljoin(url, tree.xpath("string(//base/@href)"))
+    anchors: dict[str, Anchor] = {}
+    for element in islice(tree.iterfind(".//a[@href]"), MAX_LINKS):
+        with contextlib.suppress(ValueError):  # Not a web address
+            address = parse_address(urldefrag(urljoin(url, element.get("href").strip())).url)
+            if address.key not in anchors or not anchors[address.key].text:
+                text = one_line(element.text_content()[:2000], MAX_TITLE_LENGTH)
+                anchors[address.key] = Anchor(address, text)
+    return tuple(anchors.values())
