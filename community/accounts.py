@@ -1,4 +1,8 @@
+from typing import Any
+
+from allauth.account import forms as allauth_forms
 from allauth.account.adapter import DefaultAccountAdapter
+from django import forms
 from django.http import HttpRequest
 
 
@@ -14,3 +18,24 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]  # allauth is
 
     def add_message(self, *args: object, **kwargs: object) -> None:
         """Leave out "Successfully signed in" and its like: the page shows as much."""
+
+
+def _plain(form: forms.Form) -> None:
+    """Drop allauth's placeholders, which repeat the labels, and its links to reset by mail."""
+    for field in form.fields.values():
+        field.widget.attrs.pop("placeholder", None)
+        field.help_text = ""
+
+
+class SignInForm(allauth_forms.LoginForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _plain(self)
+        self.fields["login"].label = "Name"
+        self.fields["login"].widget.attrs["autofocus"] = True
+
+
+class ChangePasswordForm(allauth_forms.ChangePasswordForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _plain(self)

@@ -1,5 +1,12 @@
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+import secrets
+from collections.abc import AsyncIterable, AsyncIterator
+from gzip import GzipFile
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.middleware.gzip import GZipMiddleware
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.text import StreamingBuffer
 
 from kith.ratelimit import RateLimitedError
 from kith.views import problem
@@ -28,10 +35,41 @@ class ProtectiveHeadersMiddleware(MiddlewareMixin):
         return response
 
 
-class RateLimitMiddleware(MiddlewareMixin):
+class RefusalMiddleware(MiddlewareMixin):
+    """Shows an action's refusal as a page, where no form has shown it."""
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, RateLimitedError):
-            return None
-        response = problem(request, "Too many requests", str(error), status=429)
-        response["Retry-After"] = error.retry_after
+        if isinstance(error, ValidationError):
+            return problem(request, "Kith cannot do that", " ".join(error.messages), status=400)
+        if isinstance(error, RateLimitedError):
+            response = problem(request, "Too many requests", str(error), status=429)
+            response["Retry-After"] = error.retry_after
+            return response
+        return None
+
+
+class CompressionMiddleware(GZipMiddleware):
+    """Django 5.2 makes each piece of an async stream a gzip file, and browsers read only one."""
+
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
+        if not (isinstance(response, StreamingHttpResponse) and response.is_async):
+            return super().process_response(request, response)
+        pieces = response.streaming_content
+        was_encoded = response.has_header("Content-Encoding")
+        super().process_response(request, response)  # Decides, and sets the headers.
+        if response.has_header("Content-Encoding") and not was_encoded:
+            assert isinstance(pieces, AsyncIterable)
+            response.streaming_content = self._compress(pieces)
         return response
+
+    async def _compress(self, pieces: AsyncIterable[bytes]) -> AsyncIterator[bytes]:
+        buffer = StreamingBuffer()
+        padding = "a" * secrets.randbelow(self.max_random_bytes)  # As Django does, against BREACH
+        with GzipFile(padding, "wb", compresslevel=4, fileobj=buffer, mtime=0) as file:
+            async for piece in pieces:
+                file.write(piece)
+                file.flush()
+                yield buffer.read()
+        yield buffer.read()

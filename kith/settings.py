@@ -32,9 +32,10 @@ RATE_LIMIT = option("KITH_RATE_LIMIT", "300", options.count)
 
 # What the apps add to the API and the websocket, named here so that this layer imports none
 
-API_AUTH = "community.api.bearer_token"
+API_AUTH = "community.bearer.bearer_token"
 API_ROUTERS = [
     "search.api.router",
+    "community.api.router",
     "profiles.history.api.router",
     "profiles.interests.api.router",
 ]
@@ -55,11 +56,6 @@ TIME_ZONE = "UTC"
 USE_I18N = False
 
 INSTALLED_APPS = [
-    "search",
-    "profiles",
-    "community",
-    "pages",
-    "kith",
     "allauth",
     "allauth.account",
     "django.contrib.admin",
@@ -70,10 +66,16 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "kith",
+    "pages",
+    "community",
+    "profiles",
+    "search",
 ]
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "kith.middleware.CompressionMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "kith.middleware.ProtectiveHeadersMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -83,7 +85,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "kith.middleware.RateLimitMiddleware",
+    "kith.middleware.RefusalMiddleware",
 ]
 
 DATABASES = {
@@ -162,6 +164,12 @@ LOGIN_REDIRECT_URL = "search:home"
 ACCOUNT_ADAPTER = "community.accounts.AccountAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_LOGOUT_REDIRECT_URL = LOGIN_URL
+# A whole class may sign in at once from one address.
+ACCOUNT_RATE_LIMITS = {"login": "300/m/ip", "login_failed": "60/m/ip,5/5m/key"}
+ACCOUNT_FORMS = {
+    "login": "community.accounts.SignInForm",
+    "change_password": "community.accounts.ChangePasswordForm",
+}
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 
@@ -206,7 +214,7 @@ LOGGING = {
         # These quote the addresses and queries that they work on.
         **{
             name: {"handlers": [], "propagate": False, "level": "CRITICAL"}
-            for name in ["courlan", "ddgs", "htmldate", "primp", "pypdf", "trafilatura"]
+            for name in ["aiohttp", "courlan", "ddgs", "htmldate", "primp", "pypdf", "trafilatura"]
         },
     },
 }

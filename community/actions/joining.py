@@ -11,7 +11,9 @@ from django.utils.text import slugify
 
 from community.actions import forgetting
 from community.models import Community, Invitation, Member, Membership, Question
-from kith import live
+from kith import live, ratelimit
+
+INVITATIONS_PER_HOUR = 300
 
 _SETUP_SALT = "community.setup"
 _SETUP_SECONDS = 24 * 60 * 60
@@ -44,6 +46,11 @@ def set_up(administrator: Member, community_name: str, sharing: str) -> Membersh
     slug = slugify(community_name, allow_unicode=True)[:50] or "community"
     community, _ = Community.objects.get_or_create(slug=slug, defaults={"name": community_name})
     return join(administrator, community, sharing, moderator=True)
+
+
+def invite(community: Community, *, once: bool = False) -> Invitation:
+    ratelimit.spend("invitations", community.pk, limit=INVITATIONS_PER_HOUR, seconds=3600)
+    return community.invitations.create(uses_left=1 if once else None)
 
 
 @transaction.atomic
@@ -121,3 +128,10 @@ def delete_member(member: Member) -> None:
         leave(membership, keep_links=False)
     live.publish_access_change(member.pk)
     member.delete()
+
+
+@transaction.atomic
+def dissolve(community: Community) -> None:
+    for membership in community.memberships.exclude(member=None):
+        leave(membership, keep_links=False)
+    community.delete()

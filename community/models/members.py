@@ -1,6 +1,7 @@
 import secrets
 from datetime import datetime, timedelta
 from functools import cached_property
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
@@ -100,11 +101,11 @@ class Membership(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.name} in {self.community}"
+        return f"{self.member or self.name} in {self.community}"
 
     @property
     def name(self) -> str:
-        return self.member.username if self.member else "A former member"
+        return self.member.username if self.member and self.member.is_active else "A former member"
 
     @property
     def contributes(self) -> bool:
@@ -146,6 +147,16 @@ class Invitation(models.Model):
     @property
     def link(self) -> str:
         return settings.BASE_URL + reverse("community:join", args=[self.token])
+
+    @property
+    def advice(self) -> str:
+        """What to do if the link works on this computer only."""
+        if urlsplit(settings.BASE_URL).hostname not in {"127.0.0.1", "localhost", "::1"}:
+            return ""
+        return (
+            "This link works on this computer only. To let colleagues in, stop Kith and start it "
+            "with “kith serve --host 0.0.0.0”, or set KITH_BASE_URL to its public address."
+        )
 
 
 class ApiToken(models.Model):

@@ -10,15 +10,16 @@ from pages.hits import MAX_TITLE_LENGTH, Hit
 
 class QuestionQuerySet(models.QuerySet["Question"]):
     def involving(self, member: Member) -> "QuestionQuerySet":
-        return self.filter(
-            models.Q(asker__member=member) | models.Q(colleague__member=member)
-        ).select_related("asker__member", "asker__community", "colleague__member")
+        mine = [membership.pk for membership in member.all_memberships]
+        return self.filter(models.Q(asker__in=mine) | models.Q(colleague__in=mine)).select_related(
+            "asker__member", "asker__community", "colleague__member"
+        )
 
     def unread_by(self, member: Member) -> "QuestionQuerySet":
-        turn = models.Q(colleague__member=member, answered_at=None) | models.Q(
-            asker__member=member, answered_at__isnull=False
-        )
-        return self.involving(member).filter(turn, is_read=False)
+        mine = [membership.pk for membership in member.all_memberships]
+        question = models.Q(colleague__in=mine, answered_at=None)
+        answer = models.Q(asker__in=mine, answered_at__isnull=False)
+        return self.filter(question | answer, is_read=False)
 
 
 class Question(models.Model):
@@ -46,6 +47,11 @@ class Question(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("community:question", args=[self.pk])
+
+    @property
+    def awaited(self) -> Membership:
+        """Whose turn it is to read."""
+        return self.asker if self.answered_at else self.colleague
 
     @property
     def hit(self) -> Hit | None:

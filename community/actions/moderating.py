@@ -1,0 +1,44 @@
+from django.db import transaction
+
+from community.actions import forgetting, observing, sharing
+from community.models import Community, Link, Membership, Pin
+from pages.hits import Hit
+
+
+@transaction.atomic
+def pin(moderator: Membership, hit: Hit, words: str) -> None:
+    assert moderator.member is not None
+    sharing.check_shareable(moderator.member, hit)
+    link = observing.ensure_link(moderator.community_id, hit, retitle=False)
+    link.pins.get_or_create(words=words)
+    _update(link, is_removed=False)
+
+
+@transaction.atomic
+def unpin(pinned: Pin) -> None:
+    pinned.delete()
+    _update(pinned.link)
+
+
+@transaction.atomic
+def remove(community: Community, key: str) -> None:
+    """Never recommend the page with this address key, however often it is opened."""
+    link, _ = community.links.get_or_create(key=key)
+    link.pins.all().delete()
+    _update(link, is_removed=True)
+
+
+@transaction.atomic
+def restore(link: Link) -> None:
+    _update(link, is_removed=False)
+
+
+@transaction.atomic
+def set_gone(link: Link, *, gone: bool) -> None:
+    if link.is_gone != gone:
+        _update(link, is_gone=gone)
+
+
+def _update(link: Link, **state: bool) -> None:
+    Link.objects.filter(pk=link.pk).update(**state)
+    forgetting.reconsider_links([(link.community_id, link.pk)])

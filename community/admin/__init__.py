@@ -1,0 +1,3 @@
+from community.admin import members
+
+__all__ = ["members"]

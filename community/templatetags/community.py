@@ -1,0 +1,60 @@
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from django import template
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.text import get_text_list
+
+from community.models import Member, Question
+from community.tickets import Ticket
+from pages.addresses import Address
+from pages.hits import Hit
+from pages.text.plain import one_line
+
+register = template.Library()
+
+MAX_NOTICES_SHOWN = 3
+
+
+@register.simple_tag
+def unread(member: Member) -> dict[str, Any]:
+    return {
+        "questions": Question.objects.unread_by(member)[:MAX_NOTICES_SHOWN],
+        "notices": member.notices.all()[:MAX_NOTICES_SHOWN],
+    }
+
+
+@register.simple_tag(takes_context=True)
+def hit_link(context: template.Context, hit: Hit) -> SafeString:
+    """A link outside any search. Opening it adds to the member's history and shares nothing."""
+    return format_html(
+        '<a href="{}?t={}" data-url="{}" dir="auto">{}</a>',
+        reverse("community:open"),
+        Ticket(hit).sign(context["user"]),
+        hit.url,
+        hit.title,
+    )
+
+
+@register.filter
+def breadcrumb(address: Address) -> SafeString:
+    steps = [step for step in unquote(urlsplit(address.url).path).split("/") if step]
+    trail = one_line("".join(f" › {step}" for step in steps[:3]), 80)
+    return format_html("<cite><b>{}</b> {}</cite>", address.site, trail)
+
+
+@register.filter
+def people(names: list[str], total: int = 0) -> str:
+    """Such as "ada, ben and 2 others"."""
+    shown = names[:3]
+    if rest := max(total, len(names)) - len(shown):
+        shown.append(f"{rest} {'other' if shown else 'member'}{pluralize(rest)}")
+    return get_text_list(list(shown), "and")
+
+
+@register.filter
+def percent(share: float) -> str:
+    return f"{share:.1%}" if share >= 0.001 else "under 0.1%"
