@@ -189,6 +189,7 @@ WORKER_THREADS = 6
 CELERY_IMPORTS = [
     "kith.tasks",
     "pages.tasks",
+    "pages.index.tasks",
     "community.tasks",
     "community.recommending.tasks",
     "profiles.history.tasks",

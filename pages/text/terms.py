@@ -1,5 +1,6 @@
 """The one analyser: every index, rule and vector in Kith is built from these terms."""
 
+import re
 import threading
 import unicodedata
 from functools import lru_cache
@@ -17,9 +18,12 @@ STOP_WORDS = frozenset(
 # Scripts that put no spaces between words are cut into overlapping pairs of characters.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー]"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{_UNSPACED}]"
-WORD = regex.compile(rf"{_UNSPACED}+|{_LETTER}+(?:(?:\+\+|#)(?!{_LETTER}))?", regex.V1)
-_UNSPACED_RUN = regex.compile(_UNSPACED)
+_SUFFIX = rf"\+\+(?![{_LETTER}--\p{{N}}])|#(?!{_LETTER})"  # C++, C++20 and C#, but not issue#12
+WORD = regex.compile(rf"{_UNSPACED}+|{_LETTER}+(?:{_SUFFIX})?", regex.V1)
+UNSPACED_RUN = regex.compile(rf"{_UNSPACED}+")
+_COMPOUND = re.compile(r"\b[A-Za-z0-9]++(?:[.-][A-Za-z0-9]++)+\b")
 _ACCENTS = regex.compile(r"[\u0300-\u036f]")
+_STROKES = {"ø": "o", "ł": "l", "đ": "d", "ı": "i"}  # Unicode does not take these apart.
 
 _per_thread = threading.local()  # A stemmer has state.
 
@@ -41,13 +45,32 @@ def keywords(text: str) -> list[str]:
     return [term for word in meaningful or found for term in terms_of_word(word)]
 
 
+def compounds(text: str) -> list[str]:
+    """Names such as Node.js and Wi-Fi, which people also write as one word."""
+    return _COMPOUND.findall(text)
+
+
+def joined_term(compound: str) -> str:
+    return "".join(terms_of_word("".join(words(compound))))
+
+
 @lru_cache(maxsize=50_000)
 def terms_of_word(word: str) -> tuple[str, ...]:
-    if _UNSPACED_RUN.match(word):
+    if UNSPACED_RUN.match(word):
         return tuple(word[start : start + 2] for start in range(max(1, len(word) - 1)))
-    decomposed = unicodedata.normalize("NFD", word[:MAX_WORD_LENGTH].casefold())
-    plain = unicodedata.normalize("NFC", _ACCENTS.sub("", decomposed))
+    plain = fold(word[:MAX_WORD_LENGTH])
     return (_stem(plain),) if plain else ()
+
+
+def fold(text: str) -> str:
+    """`text` in lower case, without accents."""
+    if text.isascii():
+        return text.lower()
+    decomposed = unicodedata.normalize("NFKD", text).casefold()
+    plain = unicodedata.normalize("NFC", _ACCENTS.sub("", decomposed))
+    for stroked, letter in _STROKES.items():
+        plain = plain.replace(stroked, letter)
+    return plain
 
 
 def _stem(word: str) -> str:

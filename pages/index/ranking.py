@@ -1,0 +1,114 @@
+"""Finding and ordering documents: BM25, with the title counting for more than the text."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pages.index import postings
+from pages.index.describing import GRADES, OPENING_LENGTHS, WEIGHTS, opening_label, site_label
+from pages.index.models import Shelf
+from pages.index.postings import Numbers
+from pages.query import Filters
+from pages.text.terms import compounds, fold, joined_term, keywords, terms
+
+MAX_TERMS = 24
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Document numbers, best first. Phrases are not checked: that takes the documents' text."""
+
+    numbers: Numbers = field(default_factory=lambda: np.empty(0, np.int64))
+    # For each, how much of the query is in its title, from 0 to 1. Rare terms count for more.
+    in_title: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
+    # No document has every term, so these have at least half of them.
+    is_partial: bool = False
+
+
+def search(shelf_name: str, filters: Filters) -> Ranking:
+    shelf = Shelf.objects.filter(name=shelf_name).first()
+    if shelf is None:
+        return Ranking()
+    wanted = list(islice(dict.fromkeys(keywords(filters.words)), MAX_TERMS))
+    on_sites = _labelled(shelf, map(site_label, filters.sites)) if filters.sites else None
+    if wanted:
+        numbers, weights = _weigh(shelf, wanted, compounds(filters.words)[:MAX_TERMS])
+    elif on_sites is not None:
+        numbers, weights = on_sites, np.ones((1, len(on_sites)), np.int8)
+    else:
+        return Ranking()
+    frequency = np.count_nonzero(weights, axis=1)
+    rarity = np.log1p((shelf.size - frequency + 0.5) / (frequency + 0.5))
+
+    allowed = ~np.isin(numbers, _unwanted(shelf, filters))
+    if on_sites is not None:
+        allowed &= np.isin(numbers, on_sites)
+    held = np.count_nonzero(weights, axis=0) * allowed
+    is_partial = not (held == len(weights)).any()
+    kept = np.flatnonzero(held >= (max(2, len(weights) / 2) if is_partial else len(weights)))
+    kept = kept[::-1]  # Among equals, the highest number comes first.
+    weights = weights[:, kept]
+    order = np.argsort(-(rarity[:, None] * weights).sum(axis=0), kind="stable")
+    in_title = (rarity[:, None] * (weights > GRADES)).sum(axis=0) / rarity.sum()
+    return Ranking(numbers[kept][order], in_title[order], is_partial)
+
+
+def complete(shelf_name: str, beginnings: Sequence[str]) -> Numbers:
+    """Documents whose titles may have words that begin with each of these, highest number first.
+
+    Only a word's first few letters are compared, so check the titles.
+    """
+    openings = [
+        opening_label(letters[: max(n for n in OPENING_LENGTHS if n <= len(letters))])
+        for letters in map(fold, beginnings[:MAX_TERMS])
+        if len(letters) >= min(OPENING_LENGTHS)
+    ]
+    if not openings or not (shelf := Shelf.objects.filter(name=shelf_name).first()):
+        return Ranking().numbers
+    found = postings.holders([shelf.digest(label) for label in openings], shelf.base)
+    return reduce(lambda some, others: some[np.isin(some, others)], found)[::-1]
+
+
+def holders_by_weight(shelf: Shelf, wanted: Iterable[str]) -> list[list[Numbers]]:
+    """For each term, its documents at each of WEIGHTS."""
+    tokens = [f"{digest}{weight}" for digest in map(shelf.digest, wanted) for weight in WEIGHTS]
+    found = postings.holders(tokens, shelf.base)
+    return [found[start : start + len(WEIGHTS)] for start in range(0, len(found), len(WEIGHTS))]
+
+
+def _weigh(shelf: Shelf, wanted: list[str], names: list[str]) -> tuple[Numbers, NDArray[np.int8]]:
+    """The documents that have any wanted term, and a row of their weights for each term."""
+    found = holders_by_weight(shelf, [*wanted, *map(joined_term, names)])
+    numbers = _union(holders for by_weight in found for holders in by_weight)
+    weights = np.zeros((len(found), len(numbers)), np.int8)
+    for row, by_weight in zip(weights, found, strict=True):
+        for weight, holders in zip(WEIGHTS, by_weight, strict=True):
+            row[np.searchsorted(numbers, holders)] = weight
+    # "nodejs" stands for both terms of "node.js", and beats finding the two apart.
+    for name, joined in zip(names, weights[len(wanted) :], strict=True):
+        for part in map(wanted.index, set(terms(name)).intersection(wanted)):
+            weights[part] = np.maximum(weights[part], joined) + (joined > 0)
+    return numbers, weights[: len(wanted)]
+
+
+def _unwanted(shelf: Shelf, filters: Filters) -> Numbers:
+    single_terms = [found[0] for text in filters.excluded if len(found := terms(text)) == 1]
+    if not single_terms and not filters.excluded_sites:
+        return Ranking().numbers
+    with_term = holders_by_weight(shelf, single_terms[:MAX_TERMS])
+    on_site = _labelled(shelf, map(site_label, filters.excluded_sites))
+    return _union([on_site, *(holders for by_weight in with_term for holders in by_weight)])
+
+
+def _labelled(shelf: Shelf, labels: Iterable[str]) -> Numbers:
+    return _union(postings.holders(list(map(shelf.digest, labels)), shelf.base))
+
+
+def _union(lists: Iterable[Numbers]) -> Numbers:
+    # The lists are sorted, which a stable sort makes use of and np.unique does not.
+    merged = np.sort(np.concatenate([np.empty(0, np.int64), *lists]), kind="stable")
+    return merged[np.diff(merged, prepend=-1) > 0]

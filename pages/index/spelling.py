@@ -1,0 +1,50 @@
+"""Typos. The index keeps no list of words, so near misses are made up and looked for."""
+
+from dataclasses import dataclass
+from string import ascii_lowercase
+
+from pages.index.models import Shelf
+from pages.index.ranking import holders_by_weight
+from pages.text.terms import UNSPACED_RUN, fold, terms_of_word
+
+LENGTHS = range(4, 21)
+
+
+@dataclass(frozen=True)
+class Respelling:
+    term: str
+    guess: str  # Its stem is the term, but it may be no real word.
+    documents: int
+    example: int  # The number of a document that has the term
+
+
+def respellings(shelf_name: str, word: str) -> list[Respelling]:
+    """The shelf's terms that are one slip away from a word that it lacks, commonest first."""
+    word = fold(word)
+    if len(word) not in LENGTHS or not word.isalpha() or UNSPACED_RUN.match(word):
+        return []
+    shelf = Shelf.objects.filter(name=shelf_name).first()
+    if shelf is None or any(map(len, holders_by_weight(shelf, terms_of_word(word))[0])):
+        return []
+    guesses = {term: guess for guess in sorted(_slips(word)) for term in terms_of_word(guess)}
+    found = []
+    for term, by_weight in zip(guesses, holders_by_weight(shelf, guesses), strict=True):
+        if held := [holders for holders in by_weight if len(holders)]:
+            found.append(Respelling(term, guesses[term], sum(map(len, held)), int(held[-1][-1])))
+    return sorted(found, key=lambda respelling: -respelling.documents)
+
+
+def _slips(word: str) -> set[str]:
+    """The word with one letter left out, added or replaced, or with two letters swapped."""
+    alphabet = _alphabet(word[0])
+    slips = set()
+    for cut in range(len(word) + 1):
+        head, tail = word[:cut], word[cut:]
+        slips |= {head + tail[1:], head + tail[1::-1] + tail[2:]}
+        slips |= {head + letter + rest for letter in alphabet for rest in (tail, tail[1:])}
+    return slips
+
+
+def _alphabet(letter: str) -> str:
+    alphabets = ["αβγδεζηθικλμνξοπρστυφχψω", "абвгдежзиіклмнопрстуфхцчшщъыьэюяє"]
+    return next((alphabet for alphabet in alphabets if letter in alphabet), ascii_lowercase)

@@ -1,0 +1,35 @@
+"""“Did you mean”, in words that are really on the member's own pages."""
+
+from difflib import get_close_matches
+
+from community.models import Member
+from pages import index
+from pages.query import Filters
+from pages.text.snippets import spelling_in
+from pages.text.terms import WORD, words
+from profiles.finding.shelf import shelf_of
+
+MAX_WORDS = 8
+
+
+def correct(member: Member, text: str) -> str | None:
+    """The query with its typos mended, if that finds something."""
+    typed = set(words(Filters.parse(text).words))
+    if len(typed) > MAX_WORDS:
+        return None
+    mended = {word: better for word in typed if (better := _respell(member, word))}
+    if not mended:
+        return None
+    corrected = WORD.sub(lambda word: mended.get(word[0], word[0]), text)
+    ranking = index.search(shelf_of(member.pk), Filters.parse(corrected))
+    return corrected if len(ranking.numbers) else None
+
+
+def _respell(member: Member, word: str) -> str | None:
+    for respelling in index.respellings(shelf_of(member.pk), word)[:3]:
+        page = member.pages.filter(pk=respelling.example)
+        parts = page.values_list("title", "content__text", "url").first() or ()
+        used = spelling_in(" ".join(filter(None, parts)), respelling.term)
+        if closest := get_close_matches(respelling.guess, sorted(map(str.lower, used)), n=1):
+            return closest[0]
+    return None
