@@ -1,12 +1,13 @@
 """Privacy rule 7: every way of taking something back ends here, and is complete at once."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from community.models import Community, Link, Member, Open, Recommendation, Search
-from community.recommending import evidence_changed
+from community.recommending import changes
 from community.signals import forgetting_searches
 from kith import live
 
@@ -28,8 +29,11 @@ def unname_opens(opens: QuerySet[Open]) -> None:
 @transaction.atomic
 def withdraw_searches(searches: QuerySet[Search]) -> None:
     """The community unlearns these searches. The member still has them."""
-    withdraw_opens(Open.objects.filter(search__in=searches))
-    searches.update(is_shared=False)
+    # Fixed first: `searches` may be chosen by their opens, which are about to go.
+    for community_id, ids in _by_community(_in_communities(searches)):
+        changes.journal(community_id, searches=ids)
+        withdraw_opens(Open.objects.filter(search__in=ids))
+        Search.objects.filter(pk__in=ids).update(is_shared=False)
 
 
 @transaction.atomic
@@ -45,18 +49,33 @@ def forget_searches(member: Member, searches: QuerySet[Search]) -> None:
 def forget_links(member: Member, keys: list[str]) -> None:
     """Forget, in every community, that the member opened the pages with these address keys."""
     withdraw_opens(Open.objects.filter(membership__member=member, link__key__in=keys))
-    Recommendation.objects.filter(search__member=member, link__key__in=keys).delete()
+    shown = Recommendation.objects.filter(search__member=member, link__key__in=keys)
+    searches = Search.objects.filter(recommendations__in=shown)
+    for community_id, ids in _by_community(_in_communities(searches)):
+        changes.journal(community_id, searches=ids)
+    shown.delete()
 
 
 def reconsider_links(links: list[tuple[int, int]]) -> None:
     """Follow up on (community id, link id) pairs whose evidence has shrunk or changed."""
-    by_community = defaultdict(list)
-    for community_id, link_id in links:
-        by_community[community_id].append(link_id)
-    for community_id, link_ids in by_community.items():
-        evidence_changed(community_id, link_ids)
+    for community_id, link_ids in _by_community(links):
+        changes.evidence_changed(community_id, link_ids)
         orphans = Link.objects.filter(pk__in=link_ids, opens=None, pins=None)
         # A moderator's removal outlives the link, as a digest that says nothing of the page.
         orphans.filter(is_removed=True).update(url="", title="", snippet="")
         orphans.filter(is_removed=False).delete()
         live.publish(Community(pk=community_id).topic)
+
+
+def _in_communities(searches: QuerySet[Search]) -> Iterable[tuple[int, int]]:
+    return searches.exclude(membership=None).values_list("membership__community", "pk")
+
+
+def _by_community(rows: Iterable[tuple[int, int]]) -> Iterator[tuple[int, list[int]]]:
+    """Batches of the ids in (community id, id) pairs."""
+    ids = defaultdict(list)
+    for community_id, pk in rows:
+        ids[community_id].append(pk)
+    for community_id in sorted(ids):
+        for batch in changes.batches(ids[community_id]):
+            yield community_id, batch

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from community.models import Link, Member, Membership, Open, Recommendation, Search
 from community.privacy import is_off_limits
-from community.recommending import RecommendedLink, evidence_changed
+from community.recommending import RecommendedLink, changes
 from community.signals import result_opened
 from kith import live
 from pages.hits import Hit
@@ -25,6 +25,8 @@ def record_search(
 ) -> Search:
     """Repeating a search on the same day, as reloading does, is the same search."""
     at = at or timezone.now()
+    if membership:
+        changes.lock(membership.community_id)
     # Read again under the write lock: a stricter choice may have been made this very moment.
     membership = membership and member.memberships.filter(pk=membership.pk).first()
     search, _ = Search.objects.update_or_create(
@@ -40,11 +42,15 @@ def record_search(
         [Recommendation(search=search, link_id=pk, providers=providers[pk]) for pk in still_there],
         ignore_conflicts=True,
     )
+    if membership:
+        changes.journal(membership.community_id, searches=[search.pk])
     return search
 
 
 @transaction.atomic
-def record_open(member: Member, search_id: int, hit: Hit, *, may_share: bool = True) -> None:
+def record_open(
+    member: Member, search_id: int, hit: Hit, *, may_share: bool = True, at: datetime | None = None
+) -> None:
     """Remember that the member opened a result. A forgotten search remembers nothing.
 
     Privacy rule 2: `may_share` is false for a result from the member's own history.
@@ -52,27 +58,42 @@ def record_open(member: Member, search_id: int, hit: Hit, *, may_share: bool = T
     search = member.searches.select_related("membership").filter(pk=search_id).first()
     if search is None or is_off_limits(member, hit.address, hit.title):
         return
-    search.recommendations.filter(link__key=hit.address.key).update(is_opened=True)
+    if search.membership:
+        changes.journal(search.membership.community_id, searches=[search.pk])
+        search.recommendations.filter(link__key=hit.address.key).update(is_opened=True)
     if may_share and search.is_shared and search.membership:
-        vouch(search.membership, hit, search)
+        vouch(search.membership, hit, search, at=at)
     result_opened.send(sender=None, member=member, hit=hit, search=search)
 
 
+@transaction.atomic(savepoint=False)
 def vouch(
-    membership: Membership, hit: Hit, search: Search | None, *, note: str | None = None
+    membership: Membership,
+    hit: Hit,
+    search: Search | None,
+    *,
+    note: str | None = None,
+    at: datetime | None = None,
 ) -> Open:
     """Put a link before the community. With a `note`, even an empty one, it is a share."""
-    link = ensure_link(membership.community_id, hit, retitle=note is None)
+    community_id = membership.community_id
+    changes.lock(community_id)
+    link = ensure_link(community_id, hit, retitle=note is None)
     share = {} if note is None else {"is_share": True, "note": note}
     opened, created = Open.objects.update_or_create(
         membership=membership,
         link=link,
         search=search,
         defaults=share,
-        create_defaults={"is_named": membership.is_named, **share},
+        create_defaults={"is_named": membership.is_named, "at": at or timezone.now(), **share},
     )
+    if created and search:
+        # Nothing was taken back, so what has been learned can serve until the worker gets to it.
+        changes.journal(community_id, links=[link.pk], searches=[search.pk])
+        changes.relearn(community_id, [link.pk])
+    elif created or share:
+        changes.evidence_changed(community_id, [link.pk])
     if created or share:
-        evidence_changed(membership.community_id, [link.pk])
         live.publish(membership.community.topic, link=link.pk, by=membership.pk)
     return opened
 
@@ -85,4 +106,5 @@ def ensure_link(community_id: int, hit: Hit, *, retitle: bool) -> Link:
     )
     if not link.url or (retitle and not link.snippet and hit.snippet):
         Link.objects.filter(pk=link.pk).update(**described)
+        changes.evidence_changed(community_id, [link.pk])
     return link

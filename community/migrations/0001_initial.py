@@ -4,6 +4,7 @@ import django.contrib.auth.validators
 import django.db.models.deletion
 import django.db.models.functions.text
 import django.utils.timezone
+import uuid
 from django.conf import settings
 from django.db import migrations, models
 
@@ -28,6 +29,20 @@ class Migration(migrations.Migration):
                 'verbose_name_plural': 'communities',
                 'ordering': ['name'],
             },
+        ),
+        migrations.CreateModel(
+            name='Link',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('url', models.CharField(max_length=4000)),
+                ('key', models.CharField(max_length=32)),
+                ('title', models.CharField(max_length=200)),
+                ('snippet', models.CharField(blank=True, max_length=300)),
+                ('is_removed', models.BooleanField(default=False)),
+                ('is_gone', models.BooleanField(default=False)),
+                ('checked_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('community', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='links', to='community.community')),
+            ],
         ),
         migrations.CreateModel(
             name='Member',
@@ -61,6 +76,17 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Change',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('stamp', models.UUIDField(default=uuid.uuid4)),
+                ('links', models.JSONField(default=list)),
+                ('evidence', models.JSONField(default=list)),
+                ('searches', models.JSONField(default=list)),
+                ('community', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='community.community')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Invitation',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -71,17 +97,21 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='Link',
+            name='Meaning',
+            fields=[
+                ('link', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='meaning', serialize=False, to='community.link')),
+                ('model', models.TextField()),
+                ('centre', models.BinaryField()),
+                ('digests', models.JSONField()),
+                ('vectors', models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Lesson',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('url', models.CharField(max_length=4000)),
-                ('key', models.CharField(max_length=32)),
-                ('title', models.CharField(max_length=200)),
-                ('snippet', models.CharField(blank=True, max_length=300)),
-                ('is_removed', models.BooleanField(default=False)),
-                ('is_gone', models.BooleanField(default=False)),
-                ('checked_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('community', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='links', to='community.community')),
+                ('community', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='community.community')),
+                ('link', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='lesson', to='community.link')),
             ],
         ),
         migrations.CreateModel(
@@ -137,6 +167,19 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Rule',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('words', models.CharField(max_length=500)),
+                ('opens', models.PositiveIntegerField()),
+                ('members', models.PositiveIntegerField()),
+                ('spelling', models.CharField(blank=True, max_length=500)),
+                ('community', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='community.community')),
+                ('link', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='rules', to='community.link')),
+                ('membership', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='rules', to='community.membership')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Search',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -176,6 +219,10 @@ class Migration(migrations.Migration):
             model_name='member',
             constraint=models.UniqueConstraint(django.db.models.functions.text.Lower('username'), name='one_member_per_name', violation_error_message='Someone has that name already.'),
         ),
+        migrations.AddIndex(
+            model_name='change',
+            index=models.Index(fields=['community', 'id'], name='community_c_communi_048426_idx'),
+        ),
         migrations.AddConstraint(
             model_name='link',
             constraint=models.UniqueConstraint(fields=('community', 'key'), name='one_link_each'),
@@ -187,6 +234,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='pin',
             constraint=models.UniqueConstraint(fields=('link', 'words'), name='one_pin_each'),
+        ),
+        migrations.AddIndex(
+            model_name='rule',
+            index=models.Index(fields=['community', 'words', 'membership'], name='community_r_communi_e74a72_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='rule',
+            index=models.Index(condition=models.Q(('spelling', ''), _negated=True), fields=['community', '-members', '-opens'], name='strongest_rules'),
         ),
         migrations.AddIndex(
             model_name='search',

@@ -1,44 +1,24 @@
 """Recommendations for a member, from what their community's observer has stored."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from community.recommending.changes import evidence_changed
+from community.recommending.composing import may_match, recommend
+from community.recommending.results import Recommendations, RecommendedLink, RecommendedPerson
+from community.recommending.summaries import (
+    StrongRule,
+    proposed_expertise,
+    start_here,
+    suggestions,
+)
 
-from community.models import Link, Membership
-
-
-@dataclass(frozen=True)
-class RecommendedLink:
-    link: Link
-    promoted: bool
-    reason: str
-    by: list[str]  # The names that may be shown
-    provider_ids: list[int]  # Their memberships
-
-
-@dataclass(frozen=True)
-class RecommendedPerson:
-    membership: Membership
-    promoted: bool
-    reason: str
-
-
-@dataclass(frozen=True)
-class Recommendations:
-    links: list[RecommendedLink] = field(default_factory=list)
-    people: list[RecommendedPerson] = field(default_factory=list)
-
-    @property
-    def promoted_links(self) -> list[RecommendedLink]:
-        return [item for item in self.links if item.promoted]
-
-    @property
-    def promoted_people(self) -> list[RecommendedPerson]:
-        return [item for item in self.people if item.promoted]
-
-
-def recommend(membership: Membership, text: str, *, limit: int = 10) -> Recommendations:
-    raise NotImplementedError
-
-
-def evidence_changed(community_id: int, link_ids: Sequence[int]) -> None:
-    """Call inside any transaction that changes these links' opens, pins, verdicts or state."""
+__all__ = [
+    "Recommendations",
+    "RecommendedLink",
+    "RecommendedPerson",
+    "StrongRule",
+    "evidence_changed",
+    "may_match",
+    "proposed_expertise",
+    "recommend",
+    "start_here",
+    "suggestions",
+]

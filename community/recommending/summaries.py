@@ -1,0 +1,113 @@
+"""What a community's evidence says apart from any one search."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from math import log
+
+from community.models import Community, Link, Membership, Search
+from community.models.rules import Rule
+from community.privacy import CROWD, is_private_text
+from community.recommending.index import remembering
+from community.sics.completing import complete
+from community.sics.constants import CONSTANTS
+from community.sics.matching import Match, query_terms
+from pages.text.terms import STOP_WORDS, terms_of_word, words
+
+RULES_PER_LINK = 10  # Roughly: how many of the strongest rules to read for each link wanted
+LATEST_CONTRIBUTIONS = 500
+LINKS_FOR_EXPERTISE = 2
+
+
+@dataclass(frozen=True)
+class StrongRule:
+    link: Link
+    words: str  # As people spell them
+    opens: int
+    searches: int  # Those that had the words
+    support: float  # The share of all the community's searches that had them and led to the link
+
+    @property
+    def confidence(self) -> float:
+        return self.opens / self.searches
+
+
+def start_here(community: Community, limit: int) -> list[StrongRule]:
+    """The strongest rule of each of the links that the most members agree on.
+
+    Privacy rules 4 and 5: a rule has a spelling only if a crowd typed it and opened the link.
+    """
+    rules = Rule.objects.filter(community=community).exclude(spelling="")
+    strongest: dict[int, Rule] = {}
+    for rule in rules.order_by("-members", "-opens", "-words")[: limit * RULES_PER_LINK]:
+        rival = strongest.setdefault(rule.link_id, rule)
+        # Of two rules that hold equally often, the one with more words says more.
+        if rule.opens == rival.opens and rule.words.count(" ") > rival.words.count(" "):
+            strongest[rule.link_id] = rule
+    links = Link.objects.recommendable().in_bulk(strongest)
+    shown = [rule for rule in strongest.values() if rule.link_id in links][:limit]
+    found = []
+    with remembering(community.pk) as memory:
+        total = int((memory.searches["shared"] & memory.searches["alive"]).sum())
+        for rule in shown:
+            match = Match(memory, query_terms(rule.spelling))
+            opened = memory.links["id"][memory.opens["link"][match.covered_opens]]
+            opens, searches = int((opened == rule.link_id).sum()), match.count_searches()
+            if searches >= opens >= CROWD:
+                link = links[rule.link_id]
+                found.append(StrongRule(link, rule.spelling, opens, searches, opens / total))
+    return found
+
+
+def suggestions(community: Community, prefix: str, limit: int) -> list[str]:
+    """Privacy rule 5: queries and words that begin so, and that a crowd has searched for."""
+    start = " ".join(prefix.lower().split())
+    typed = words(start)
+    if not typed or not start.endswith(typed[-1]):
+        return []
+    with remembering(community.pk) as memory:
+        completions = complete(memory, typed, 2 * limit)
+    ids = [pk for completion in completions for pk in completion.search_ids]
+    texts = dict(Search.objects.filter(pk__in=ids, is_shared=True).values_list("pk", "text"))
+    found = [
+        start.removesuffix(typed[-1]) + item.word
+        if item.word
+        else texts[item.search_ids[0]].lower()
+        for item in sorted(completions, key=lambda item: -item.members)
+        if all(pk in texts for pk in item.search_ids)
+    ]
+    return [text for text in dict.fromkeys(found) if text.startswith(start)][:limit]
+
+
+def proposed_expertise(membership: Membership, limit: int) -> list[str]:
+    """Words that recur in the member's own named finds, and are not everyone's. For them alone."""
+    opens = membership.opens.named().order_by("-at")[:LATEST_CONTRIBUTIONS]
+    links: dict[tuple[str, ...], set[int]] = defaultdict(set)
+    spellings: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    chosen: set[tuple[str, ...]] = set()  # A title may confirm a word, but not bring one up.
+    for link, text, note, title in opens.values_list("link", "search__text", "note", "link__title"):
+        own = words(f"{text or ''} {note}".lower())
+        for word in [*own, *words(title.lower())]:
+            if word not in STOP_WORDS and len(word) > 1 and not word.isdigit():
+                links[terms_of_word(word)].add(link)
+                spellings[terms_of_word(word)][word] += 1
+        chosen.update(map(terms_of_word, own if text else words(f"{note} {title}".lower())))
+    settled = {
+        terms_of_word(word)
+        for phrase in [*membership.expertise, *membership.declined_expertise]
+        for word in words(phrase)
+    }
+    chosen -= settled
+    recurring = [key for key in links if len(links[key]) >= LINKS_FOR_EXPERTISE and key in chosen]
+    recurring = sorted(recurring, key=lambda key: -len(links[key]))[: 5 * limit]
+    with remembering(membership.community_id) as memory:
+        total = memory.links["usable"].sum()
+        titled = {
+            key: len(
+                memory.titles.find("wording", Match(memory, key[: CONSTANTS.max_terms]).covering)
+            )
+            for key in recurring
+        }
+    recurring.sort(key=lambda key: -len(links[key]) * log((total + 2) / (titled[key] + 1)))
+    proposed = [spellings[key].most_common(1)[0][0] for key in recurring]
+    member = membership.member
+    return [word for word in proposed if member and not is_private_text(member, word)][:limit]

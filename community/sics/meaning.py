@@ -1,0 +1,90 @@
+"""Sentence vectors of links: a byte for each dimension, and a bit for a first quick scan."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from community.sics.constants import CONSTANTS
+from community.sics.table import Array, Table, best
+
+
+def pack(vectors: Array) -> bytes:
+    scale = 127 / np.abs(vectors).max(axis=-1, keepdims=True)
+    packed: Array = np.rint(vectors * scale).astype(np.int8)
+    return packed.tobytes()
+
+
+def unpack(packed: bytes, dimensions: int) -> Array:
+    return _unit(np.frombuffer(packed, np.int8).reshape(-1, dimensions))
+
+
+def closeness(query: Array, packed: Sequence[bytes]) -> tuple[Array, Array, Array]:
+    """Three figures for each link, from the vectors of its title and then its past queries.
+
+    They are the cosine to the title, the best cosine to any text, and a soft count of the
+    texts that are close.
+    """
+    cosines = unpack(b"".join(packed), len(query)) @ query
+    counts = np.array([len(vectors) // len(query) for vectors in packed])
+    starts = counts.cumsum() - counts
+    near = np.add.reduceat(np.exp(CONSTANTS.sharpness * (cosines - 1)), starts)
+    soft = 1 + np.log(near) / CONSTANTS.sharpness
+    return cosines[starts], np.maximum.reduceat(cosines, starts), soft
+
+
+class Meanings:
+    """The centre of each link's vectors, in the link's own row."""
+
+    def __init__(self) -> None:
+        self._table = Table(known=bool)
+
+    def put(self, links: Array, packed: Sequence[bytes]) -> None:
+        centres = np.frombuffer(b"".join(packed), np.int8).reshape(len(packed), -1)
+        signs = _signs(centres)
+        if not self._table.size:
+            self._table = Table(
+                known=bool, centre=(np.int8, centres.shape[1:]), signs=(np.uint64, signs.shape[1:])
+            )
+        self._table.append(max(0, links.max() + 1 - self._table.size))
+        self._table["known"][links] = True
+        self._table["centre"][links] = centres
+        self._table["signs"][links] = signs
+
+    def drop(self, links: Array) -> None:
+        if len(links := links[self.knows(links)]):
+            for column in "known", "centre", "signs":
+                self._table[column][links] = 0
+
+    def knows(self, links: Array) -> Array:
+        known: Array = np.append(self._table["known"], False)[links.clip(max=self._table.size)]
+        return known
+
+    def nearest(self, query: Array) -> Array:
+        if not self._table.size:
+            return np.zeros(0, np.intp)
+        differing = np.zeros(self._table.size, np.int16)
+        for column, signs in zip(self._table["signs"].T, _signs(query[None])[0], strict=True):
+            differing += np.bitwise_count(column ^ signs)
+        links = best(-differing, CONSTANTS.pool_by_signs)
+        links = links[self._table["known"][links]]
+        nearest: Array = links[best(self.cosines(query, links), CONSTANTS.pool_by_meaning)]
+        return nearest
+
+    def cosines(self, query: Array, known_links: Array) -> Array:
+        if not len(known_links):
+            return np.zeros(0)
+        cosines: Array = _unit(self._table["centre"][known_links]) @ query
+        return cosines
+
+
+def _unit(rows: Array) -> Array:
+    floats = rows.astype(np.float32)
+    floats /= np.sqrt(np.einsum("ij,ij->i", floats, floats))[:, None]
+    return floats
+
+
+def _signs(rows: Array) -> Array:
+    bits = np.packbits(rows > 0, axis=1)
+    whole_words = np.zeros((len(rows), -(-bits.shape[1] // 8) * 8), np.uint8)
+    whole_words[:, : bits.shape[1]] = bits
+    return whole_words.view(np.uint64)

@@ -1,0 +1,124 @@
+"""Who to ask: the members whose named finds are about the query, above all lately."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from community.sics.constants import CONSTANTS
+from community.sics.memory import NOBODY
+from community.sics.peers import Peers
+from community.sics.pool import Features, Pool, weigh
+from community.sics.table import maxima, totals
+from community.sics.theory import Theory, covering_keys
+from pages.text.terms import terms
+
+# For each member who may be named, the terms of each phrase that they say they know about.
+Expertise = Mapping[int, Sequence[frozenset[str]]]
+
+
+@dataclass(frozen=True)
+class RankedPerson:
+    member_id: int
+    promoted: bool
+    known_terms: set[str]  # Those of the query in their confirmed expertise
+    finds: int  # Their links that are surely about the query
+    trusted: bool
+    referrer_id: int | None
+
+
+class Matchmaker:
+    """Every array here has one entry for each member."""
+
+    def __init__(self, pool: Pool, peers: Peers, theory: Theory, expertise: Expertise) -> None:
+        self.pool, self.peers, self.memory = pool, peers, pool.memory
+        members, votes = self.memory.members, self.memory.votes
+        self.nameable = np.zeros(peers.size, bool)
+        self.nameable[members.known(expertise)] = True
+        self.nameable[peers.me] = False
+        asked = set(terms(pool.request.text))
+        self.known_terms = {
+            members.row_of[member_id]: set().union(*known)
+            for member_id, phrases in expertise.items()
+            if phrases and (known := [phrase for phrase in phrases if phrase <= asked])
+        }
+
+        named = votes["named_open"][pool.votes] > 0
+        self._rows, self._places = pool.votes[named], pool.vote_places[named]
+        self._finders = votes["member"][self._rows]
+        relevance = pool.relevance(pool.cosine)[self._places]
+        self.relevance = maxima(self._finders, relevance, peers.size)
+        self.finds = totals(self._finders, relevance >= 1, peers.size)
+        self.referral, self.referrer = peers.referrals(self.nameable)
+        self.features = self._activity_features() | self._social_features(theory)
+        self.is_expert = self.features["expertise"] > 0
+        self.listed = self.nameable & ((self.relevance >= CONSTANTS.related) | self.is_expert)
+
+    def rank(self, limit: int) -> list[RankedPerson]:
+        sure = self.listed & ((self.finds > 0) | self.is_expert)
+        if not sure.any() and self.relevance.max() < CONSTANTS.listed:
+            return []
+        fitted = CONSTANTS.person_by_meaning if self.pool.has_meaning else CONSTANTS.person_by_words
+        score = weigh(self.features, {**fitted, **CONSTANTS.person_feedback})
+        ids = self.memory.members["id"]
+        order = np.lexsort([ids, -score])
+        order = order[self.listed[order]][:limit]
+        promoted = order[sure[order]][: CONSTANTS.promoted]
+        return [
+            RankedPerson(
+                member_id=int(ids[member]),
+                promoted=member in promoted,
+                known_terms=self.known_terms.get(member, set()),
+                finds=int(self.finds[member]),
+                trusted=bool(self.peers.trust[member] > 0),
+                referrer_id=int(ids[by]) if (by := self.referrer[member]) != NOBODY else None,
+            )
+            for member in order.tolist()
+        ]
+
+    def _activity_features(self) -> Features:
+        pool, memory, size = self.pool, self.memory, self.peers.size
+        fit = pool.features["closest_text"] ** CONSTANTS.topic_words_power
+        if pool.has_meaning:
+            fit = np.exp(CONSTANTS.topic_sharpness * (pool.cosine - 1))
+        # A link that everyone opens says little about any of them.
+        fit = (fit / np.sqrt(memory.links["voters"][pool.links].clip(1)))[self._places]
+        fit /= max(fit.sum(), 1e-9)
+        age = (pool.request.now - memory.votes["named_at"][self._rows]).clip(0)
+        lately = np.exp2(-age / CONSTANTS.long_half_life)
+        volume = memory.members["named"]
+        topic = totals(self._finders, fit, size)
+        topic_lately = totals(self._finders, fit * lately, size)
+        month, half_year = (
+            memory.members[column] / memory.faded(pool.request.now, half_life)
+            for column, half_life in [
+                ("month", CONSTANTS.short_half_life),
+                ("half_year", CONSTANTS.long_half_life),
+            ]
+        )
+        prior = CONSTANTS.topic_prior
+        return {
+            "volume": np.log(volume + 1),
+            "month": np.log(month + 0.05),
+            "half_year": np.log(half_year + 0.05),
+            "focus": np.log((topic * volume.sum() + prior) / (volume + prior)),
+            "topic_lately": np.log(topic_lately / max(topic_lately.sum(), 1e-9) + 0.002),
+            "relevance": self.relevance.clip(max=2),
+        }
+
+    def _social_features(self, theory: Theory) -> Features:
+        expertise, rule = np.zeros(self.peers.size), np.zeros(self.peers.size)
+        match = self.pool.match
+        for member, known in self.known_terms.items():
+            covered = self.pool.words.rarity @ [term in known for term in match.terms]
+            expertise[member] = covered * (covered >= CONSTANTS.expert_coverage)
+        if len(match.covered_opens) >= CONSTANTS.min_count:
+            counts = theory.member_rules(covering_keys(match.terms))
+            for member_id, count in counts.items():
+                rule[self.memory.members.known([member_id])] = count / len(match.covered_opens)
+        return {
+            "expertise": expertise,
+            "rule": rule.clip(max=1),
+            "trust": self.peers.trust,
+            "referral": self.referral,
+        }

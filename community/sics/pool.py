@@ -1,0 +1,126 @@
+"""The few hundred links that could answer a query, and how well each fits it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from community.sics.constants import CONSTANTS, Weights
+from community.sics.matching import Match, WordScores, query_terms
+from community.sics.memory import Memory
+from community.sics.table import Array, best, distinct, maxima, places_in, totals
+from pages.text.terms import terms
+
+Features = dict[str, Array]
+
+
+@dataclass(frozen=True)
+class Request:
+    member_id: int
+    text: str
+    vector: Array | None
+    now: float
+
+
+def weigh(features: Mapping[str, Array], weights: Weights) -> Array:
+    score: Array = np.sum([weight * features[name] for name, weight in weights.items()], axis=0)
+    return score
+
+
+def of_best(scores: Array) -> Array:
+    share: Array = scores / scores.max(initial=1e-9)
+    return share
+
+
+class Pool:
+    """Every array here has one entry for each of `links`, which are sorted."""
+
+    def __init__(self, memory: Memory, request: Request) -> None:
+        self.memory, self.request = memory, request
+        self.match = Match(memory, query_terms(request.text))
+        self.words = WordScores(self.match)
+        asked = set(terms(request.text))
+        pinned = [
+            link for link, pins in memory.pins.items() if any(pin and pin <= asked for pin in pins)
+        ]
+        self.links = self._gather(np.array(pinned, np.intp))
+        self.size = len(self.links)
+        self.pinned = np.isin(self.links, pinned)
+        self.features = self._word_features() | self._standing()
+        self.cosine = self._cosine()
+        # Who opened the links: rows of `memory.votes`, and the place of each one's link.
+        self.votes = memory.votes.find("link", self.links)
+        self.vote_places = self.links.searchsorted(memory.votes["link"][self.votes])
+
+    @property
+    def has_meaning(self) -> bool:
+        return self.request.vector is not None
+
+    def relevance(self, cosine: Array) -> Array:
+        """How surely links are about the query, where 1 is just sure enough to promote one."""
+        coverage = self.features["coverage"]
+        by_words: Array = coverage / CONSTANTS.sure_by_words
+        if not self.has_meaning:
+            return by_words
+        blend = CONSTANTS.cosine_share * cosine + (1 - CONSTANTS.cosine_share) * coverage
+        # The model may not know the language or the jargon, so having every word is enough.
+        return np.maximum(blend / CONSTANTS.sure_by_meaning, coverage > 0.99)
+
+    def _gather(self, pinned: Array) -> Array:
+        memory, words = self.memory, self.words
+        votes = memory.links["votes"][words.links]
+        covered = np.bincount(memory.opens["link"][self.match.covered_opens])
+        most_opened = np.flatnonzero(covered)
+        sources = [
+            pinned,
+            words.links[best(words.bm25 * (1 + votes) ** 0.1, CONSTANTS.pool_by_words)],
+            most_opened[best(covered[most_opened], CONSTANTS.shortlist)],
+        ]
+        if self.request.vector is not None:
+            sources.append(memory.meanings.nearest(self.request.vector))
+        links = distinct(np.concatenate(sources))
+        vouched = (memory.links["votes"][links] > 0) | np.isin(links, list(memory.pins))
+        usable: Array = links[memory.links["usable"][links] & vouched]
+        return usable
+
+    def _word_features(self) -> Features:
+        words, size = self.words, self.size
+        worded, columns = places_in(words.links, self.links)
+        bm25, frequency = np.zeros(size), np.zeros((len(words.rarity), size))
+        bm25[worded], frequency[:, worded] = words.bm25[columns], words.frequency[:, columns]
+
+        place_of = np.full(self.memory.links.size, -1)
+        place_of[self.links] = np.arange(size)
+        self.mentions = np.flatnonzero(place_of[words.mention_link] >= 0)
+        self.mention_places = places = place_of[words.mention_link[self.mentions]]
+        # Popular links repeat their wordings, so work each one out once.
+        wordings, repeats = np.unique(words.mention_wording[self.mentions], return_inverse=True)
+        coverage = words.coverage(wordings)[repeats]
+        similarity = words.similarity(wordings)[repeats]
+        weight = words.mention_weight[self.mentions]
+        confidence = frequency / words.frequency.sum(axis=1, keepdims=True).clip(1e-9)
+        titles = self.memory.links["title"][self.links]
+        return {
+            "bm25": of_best(bm25),
+            "coverage": maxima(places, coverage, size),
+            "joint_coverage": words.rarity @ np.minimum(frequency, 1),
+            "title": words.similarity(titles),
+            "closest_text": maxima(places, similarity, size),
+            "close_texts": np.log(of_best(totals(places, weight * similarity**3, size)) + 0.01),
+            "keyword_rules": np.log(of_best(confidence.sum(axis=0)) + 0.01),
+        }
+
+    def _standing(self) -> Features:
+        links = self.memory.links
+        votes = links["votes"][self.links].clip(1)
+        today = self.memory.faded(self.request.now, CONSTANTS.link_half_life)
+        recent = np.minimum(links["recent"][self.links] / today, votes)
+        return {"popularity": np.log(votes), "recency": np.log(recent / votes + 0.1)}
+
+    def _cosine(self) -> Array:
+        # A guess from the words, for the links that the worker has not reached yet.
+        cosine = 0.2 + 0.7 * self.features["closest_text"]
+        if self.request.vector is not None:
+            known = self.memory.meanings.knows(self.links)
+            cosine[known] = self.memory.meanings.cosines(self.request.vector, self.links[known])
+        return cosine

@@ -1,0 +1,118 @@
+"""A small column store: rows are appended, struck out, and looked up by any integer column."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+Array = NDArray[Any]
+
+_UNSORTED_ROWS = 2048  # Or a fiftieth of the table, before a column is sorted again
+
+
+class Table:
+    def __init__(self, **dtypes: DTypeLike) -> None:
+        self._columns = {name: np.zeros(0, dtype) for name, dtype in dtypes.items()}
+        self._columns["alive"] = np.zeros(0, bool)
+        self._sorted: dict[str, tuple[Array, Array]] = {}
+        self.size = 0
+        self.struck = 0
+
+    def __getitem__(self, column: str) -> Array:
+        """A view that may be written to, unless rows are looked up by this column."""
+        return self._columns[column][: self.size]
+
+    def append(self, count: int, **values: ArrayLike) -> None:
+        """Add rows. Columns that are left out hold zero."""
+        if not count:
+            return
+        end = self.size + count
+        for name, column in self._columns.items():
+            if end > len(column):
+                self._columns[name] = np.zeros((end * 5 // 4, *column.shape[1:]), column.dtype)
+                self._columns[name][: self.size] = column[: self.size]
+        for name, value in {"alive": True, **values}.items():
+            self._columns[name][self.size : end] = value
+        self.size = end
+
+    def find(self, column: str, values: ArrayLike) -> Array:
+        """The living rows that hold one of these distinct values."""
+        order, keys = self._sort(column)
+        wanted = np.asarray(values, keys.dtype)
+        starts = keys.searchsorted(wanted)
+        counts = keys.searchsorted(wanted, "right") - starts
+        places = np.repeat(starts - counts.cumsum() + counts, counts) + np.arange(counts.sum())
+        rows = order[places].astype(np.intp)
+        if len(order) < self.size and len(wanted):
+            recent = np.isin(self[column][len(order) :], wanted)
+            rows = np.concatenate([rows, np.flatnonzero(recent) + len(order)])
+        living: Array = rows[self["alive"][rows]] if self.struck else rows
+        return living
+
+    def strike(self, column: str, values: ArrayLike) -> Array:
+        rows = self.find(column, values)
+        self["alive"][rows] = False
+        self.struck += len(rows)
+        return rows
+
+    def _sort(self, column: str) -> tuple[Array, Array]:
+        known = self._sorted.get(column)
+        if known is None or self.size - len(known[0]) > max(_UNSORTED_ROWS, self.size // 50):
+            order = self[column].argsort().astype(np.int32)
+            known = self._sorted[column] = order, self[column][order]
+        return known
+
+
+class Register(Table):
+    """One row for each id, so that other tables can use small row numbers in place of ids."""
+
+    def __init__(self, **dtypes: DTypeLike) -> None:
+        super().__init__(id=np.int64, **dtypes)
+        self.row_of: dict[int, int] = {}
+
+    def enter(self, ids: Iterable[int]) -> Array:
+        """The rows of these ids, new ones included."""
+        row_of = self.row_of
+        given = list(ids)
+        rows = np.array([row_of.setdefault(id_, len(row_of)) for id_ in given], np.intp)
+        self.append(len(row_of) - self.size)
+        self["id"][rows] = given
+        return rows
+
+    def known(self, ids: Iterable[int]) -> Array:
+        return np.array([self.row_of[id_] for id_ in ids if id_ in self.row_of], np.intp)
+
+
+def totals(groups: Array, values: ArrayLike, size: int) -> Array:
+    """The sum of the values in each of the groups 0 to `size` - 1."""
+    return np.bincount(groups, np.broadcast_to(values, groups.shape), size).astype(float)
+
+
+def maxima(groups: Array, values: Array, size: int) -> Array:
+    """The greatest value in each group, and at least zero."""
+    greatest = np.zeros(size, values.dtype)
+    np.maximum.at(greatest, groups, values)
+    return greatest
+
+
+def distinct(values: Array) -> Array:
+    """As `np.unique`, which hashes first and is then ten times slower on integers."""
+    ordered = np.sort(values)
+    is_first = np.ones(len(ordered), bool)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    return ordered[is_first]
+
+
+def best(scores: Array, count: int) -> Array:
+    """The places of the highest scores, in no order."""
+    if len(scores) <= count:
+        return np.arange(len(scores))
+    return np.argpartition(-scores, count)[:count]
+
+
+def places_in(ordered: Array, values: Array) -> tuple[Array, Array]:
+    """Which of the values occur in a sorted array, and where those that do are."""
+    places = ordered.searchsorted(values)
+    occurs = np.append(ordered, -1)[places] == values
+    return occurs, places[occurs]
