@@ -1,3 +1,3 @@
-from community.admin import members
+from community.admin import engines, members
 
-__all__ = ["members"]
+__all__ = ["engines", "members"]

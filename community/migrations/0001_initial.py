@@ -1,3 +1,4 @@
+import community.models.engines
 import community.models.members
 import django.contrib.auth.models
 import django.contrib.auth.validators
@@ -29,6 +30,14 @@ class Migration(migrations.Migration):
                 'verbose_name_plural': 'communities',
                 'ordering': ['name'],
             },
+        ),
+        migrations.CreateModel(
+            name='EngineSchedule',
+            fields=[
+                ('engine_id', models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ('spare_from', models.DateTimeField(default=django.utils.timezone.now)),
+                ('next_alert_from', models.DateTimeField(default=django.utils.timezone.now)),
+            ],
         ),
         migrations.CreateModel(
             name='Link',
@@ -85,6 +94,24 @@ class Migration(migrations.Migration):
                 ('searches', models.JSONField(default=list)),
                 ('community', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='community.community')),
             ],
+        ),
+        migrations.CreateModel(
+            name='AddedEngine',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(help_text='Members see it if it fails.', max_length=60, unique=True)),
+                ('kind', models.CharField(choices=community.models.engines.kind_choices, max_length=30)),
+                ('url', models.CharField(blank=True, help_text='Of your SearXNG, forum or wiki. MediaWiki without one searches Wikipedia.', max_length=500, verbose_name='address')),
+                ('username', models.CharField(blank=True, help_text='For a Discourse key. Members will find all that this user may read.', max_length=100, verbose_name='user name')),
+                ('key', models.CharField(blank=True, max_length=500)),
+                ('is_for_everyone', models.BooleanField(default=False, verbose_name='for every community')),
+                ('is_standby', models.BooleanField(default=False, help_text='Asked only when the other engines fail.', verbose_name='standby')),
+                ('communities', models.ManyToManyField(blank=True, related_name='engines', to='community.community')),
+            ],
+            options={
+                'verbose_name': 'engine',
+                'ordering': ['name'],
+            },
         ),
         migrations.CreateModel(
             name='Invitation',

@@ -1,4 +1,4 @@
-from community.models import rules
+from community.models import engines, rules
 from community.models.members import ApiToken, Community, Invitation, Member, Membership, Notice
 from community.models.observations import Link, Open, Pin, Recommendation, Search
 from community.models.questions import Question
@@ -16,5 +16,6 @@ __all__ = [
     "Question",
     "Recommendation",
     "Search",
+    "engines",
     "rules",
 ]

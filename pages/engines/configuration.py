@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from hashlib import sha256
@@ -28,6 +29,11 @@ class Engine:
         adapter = self.adapter
         set_up = [adapter.label, adapter.base, adapter.username, adapter.key]
         return sha256(repr(set_up).encode()).hexdigest()[:32]
+
+
+def main_engines(engines: Sequence[Engine]) -> Sequence[Engine]:
+    """Those that search the whole web, if any do: a wiki's answer does not make up for them."""
+    return [engine for engine in engines if engine.adapter.covers_the_web] or engines
 
 
 def engines_from_settings() -> list[Engine]:

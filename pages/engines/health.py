@@ -34,7 +34,11 @@ class Health:
     @property
     def is_down(self) -> bool:
         """Failing, and for more than a moment."""
-        return self.pauses > 1 or len(self.failures) >= FAILURES_TO_BE_DOWN
+        return (
+            self.pauses > 1
+            or self.paused_until > time.time() + MAX_PAUSE_SECONDS
+            or len(self.failures) >= FAILURES_TO_BE_DOWN
+        )
 
     @property
     def median_seconds(self) -> float | None:

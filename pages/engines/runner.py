@@ -9,7 +9,7 @@ from django.dispatch import Signal
 
 from pages.engines import caching, client, health
 from pages.engines.adapter import Query
-from pages.engines.configuration import Engine
+from pages.engines.configuration import Engine, main_engines
 from pages.engines.errors import EngineError
 from pages.engines.fusion import Answer, Batch, fuse
 
@@ -59,11 +59,10 @@ async def probe(engine: Engine, query: Query) -> Answer:
 
 
 def _due(waiting: list[Engine], engines: Sequence[Engine], answered: list[Answer]) -> list[Engine]:
-    """A standby is due once all its peers have failed. A wiki's answer is no web search."""
+    """Regular engines are due at once, and standbys when the main ones have all failed."""
     failed = [answer.engine for answer in answered if answer.error]
     regulars = [engine for engine in engines if not engine.is_standby]
-    peers = [engine for engine in regulars if engine.adapter.covers_the_web] or regulars
-    all_failed = all(peer in failed for peer in peers)
+    all_failed = all(engine in failed for engine in main_engines(regulars))
     return [engine for engine in waiting if all_failed or not engine.is_standby]
 
 

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import gzip
 import threading
-import time
 
 import pytest
 from django.core.cache import cache
@@ -41,17 +40,6 @@ def start():
             return server
 
         yield start
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    """`clock(seconds)` moves the time on."""
-
-    def advance(seconds):
-        before = time.time
-        monkeypatch.setattr(time, "time", lambda: before() + seconds)
-
-    return advance
 
 
 def hold(server, until):
