@@ -28,6 +28,26 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Profile',
+            fields=[
+                ('member', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='profile', serialize=False, to=settings.AUTH_USER_MODEL)),
+                ('version', models.BigIntegerField(default=0)),
+                ('clock', models.IntegerField(default=0)),
+                ('unreviewed', models.IntegerField(default=0)),
+                ('breaks_ties', models.BooleanField(default=True)),
+                ('corpus', models.BinaryField(default=b'')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Visit',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('at', models.DateTimeField(null=True)),
+                ('page', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='visits', to='profiles.page')),
+                ('search', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='visits', to='community.search')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Content',
             fields=[
                 ('page', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='content', serialize=False, to='profiles.page')),
@@ -68,6 +88,42 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Interest',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('born', models.IntegerField()),
+                ('last_win', models.IntegerField()),
+                ('attention', models.FloatField(default=-1000000000.0)),
+                ('rewards', models.FloatField(default=-1000000000.0)),
+                ('is_resting', models.BooleanField(default=False)),
+                ('kind', models.CharField(choices=[('short-term', 'short-term'), ('long-term', 'long-term'), ('recurring', 'recurring')], max_length=10)),
+                ('wins', models.IntegerField(default=0)),
+                ('wins_when_examined', models.IntegerField(default=0)),
+                ('name', models.CharField(blank=True, max_length=80)),
+                ('is_pinned', models.BooleanField(default=False)),
+                ('is_muted', models.BooleanField(default=False)),
+                ('is_curated', models.BooleanField(default=False)),
+                ('is_indivisible', models.BooleanField(default=False)),
+                ('title', models.CharField(blank=True, max_length=80)),
+                ('words', models.JSONField(default=list)),
+                ('centroid', models.BinaryField(default=b'')),
+                ('head', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='staff', to='profiles.interest')),
+                ('member', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='interests', to=settings.AUTH_USER_MODEL)),
+                ('parent', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='children', to='profiles.interest')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='LogEntry',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('act', models.CharField(choices=[('placed', 'placed'), ('born', 'born'), ('split', 'split'), ('specialised', 'specialised'), ('merged', 'merged'), ('retired', 'retired'), ('rehired', 'rehired'), ('died', 'died')], max_length=12)),
+                ('at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('interest', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='log', to='profiles.interest')),
+                ('member', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='agent_log', to=settings.AUTH_USER_MODEL)),
+                ('page', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='profiles.page')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Skip',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -78,14 +134,18 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='Visit',
+            name='View',
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('at', models.DateTimeField(null=True)),
-                ('page', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='visits', to='profiles.page')),
-                ('search', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='visits', to='community.search')),
-                ('source', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='visits', to='profiles.import')),
+                ('visit', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='view', serialize=False, to='profiles.visit')),
+                ('stage', models.SmallIntegerField(choices=[(0, 'Live'), (1, 'Past'), (2, 'Seen')])),
+                ('clock', models.IntegerField(default=0)),
+                ('queued_at', models.DateTimeField(default=django.utils.timezone.now)),
             ],
+        ),
+        migrations.AddField(
+            model_name='visit',
+            name='source',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='visits', to='profiles.import'),
         ),
         migrations.CreateModel(
             name='Overlap',
@@ -93,6 +153,19 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('source', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='overlaps', to='profiles.import')),
                 ('visit', models.ForeignKey(db_constraint=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='profiles.visit')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Placement',
+            fields=[
+                ('page', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='placement', serialize=False, to='profiles.page')),
+                ('reason', models.CharField(choices=[('bid', 'bid'), ('birth', 'birth'), ('review', 'review'), ('member', 'member')], max_length=10)),
+                ('first_view', models.IntegerField()),
+                ('attention', models.FloatField()),
+                ('is_outdated', models.BooleanField(default=False)),
+                ('vector', models.BinaryField()),
+                ('interest', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='placements', to='profiles.interest')),
+                ('member', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='placements', to=settings.AUTH_USER_MODEL)),
             ],
         ),
         migrations.AddIndex(
@@ -111,6 +184,11 @@ class Migration(migrations.Migration):
             model_name='import',
             constraint=models.UniqueConstraint(fields=('member', 'digest'), name='one_import_each'),
         ),
+        migrations.AddField(
+            model_name='view',
+            name='member',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='views', to=settings.AUTH_USER_MODEL),
+        ),
         migrations.AddIndex(
             model_name='visit',
             index=models.Index(fields=['page', 'at'], name='profiles_vi_page_id_455a1f_idx'),
@@ -118,5 +196,17 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='overlap',
             constraint=models.UniqueConstraint(fields=('source', 'visit'), name='one_overlap_each'),
+        ),
+        migrations.AddIndex(
+            model_name='placement',
+            index=models.Index(fields=['interest', '-attention'], name='profiles_pl_interes_bcdfb9_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='placement',
+            index=models.Index(fields=['member', 'is_outdated'], name='profiles_pl_member__acea27_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='view',
+            index=models.Index(fields=['member', 'stage', 'clock'], name='profiles_vi_member__6aabf5_idx'),
         ),
     ]

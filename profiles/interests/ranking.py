@@ -1,0 +1,40 @@
+"""Interests in search. They only settle near-ties: moving results makes them hard to find again."""
+
+from community.models import Member
+from pages.hits import Hit
+from pages.text.terms import terms
+from profiles.models.interests import Interest
+
+# Of a fused score. With one engine, that is two places.
+NEAR_TIE = 0.035
+LEAST_SHARED_WORDS = 3
+
+
+def break_ties(member: Member, hits: list[Hit], scores: list[float]) -> list[tuple[Hit, str]]:
+    """Reorder hits whose descending `scores` are nearly equal.
+
+    Each comes back with the label of the interest that moved it up, or with "".
+    """
+    interests = Interest.objects.at_work().filter(member=member, member__profile__breaks_ties=True)
+    vocabularies = [
+        (set(terms(" ".join(interest.words))), interest.label)
+        for interest in interests.only("words", "name", "title")
+    ]
+    if not vocabularies:
+        return [(hit, "") for hit in hits]
+    labels = [_best_label(hit, vocabularies) for hit in hits]
+    order: list[int] = []
+    for rank, score in enumerate(scores):
+        place = rank
+        while place and labels[rank] and not labels[above := order[place - 1]]:
+            if score < scores[above] * (1 - NEAR_TIE):
+                break
+            place -= 1
+        order.insert(place, rank)
+    return [(hits[rank], labels[rank] if place < rank else "") for place, rank in enumerate(order)]
+
+
+def _best_label(hit: Hit, vocabularies: list[tuple[set[str], str]]) -> str:
+    found = set(terms(f"{hit.title} {hit.snippet}"))
+    shared, label = max((len(found & vocabulary), label) for vocabulary, label in vocabularies)
+    return label if shared >= LEAST_SHARED_WORDS else ""
