@@ -1,12 +1,15 @@
 import os
+from typing import Any
 
 from channels.routing import ProtocolTypeRouter
 from django.core.asgi import get_asgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kith.settings")
 
-http = get_asgi_application()
+http: Any = get_asgi_application()
 
-from kith.live.routing import websocket  # noqa: E402  # Needs the models, loaded just above.
+# These need the models, which the line above has loaded.
+from kith.body_limit import BodyLimitMiddleware  # noqa: E402
+from kith.live.routing import websocket  # noqa: E402
 
-application = ProtocolTypeRouter({"http": http, "websocket": websocket})
+application = ProtocolTypeRouter({"http": BodyLimitMiddleware(http), "websocket": websocket})

@@ -1,4 +1,4 @@
-"""The `kith` command. Apart from `serve`, its subcommands are the apps' management commands."""
+"""The `kith` command. Most subcommands are the apps' management commands."""
 
 import os
 import sys
@@ -6,6 +6,7 @@ import sys
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, ManagementUtility, get_commands
+from django.utils.module_loading import import_string
 
 from kith import serving
 from kith.installation import Installation
@@ -20,8 +21,10 @@ COMMANDS = {
     "export": "Print all that is stored about a member",
     "load-log": "Seed a community from a click log",
 }
+# These decide the settings, so they start Django themselves.
+STANDALONE = {"serve": "kith.serving.main", "demo": "search.demo.main"}
 CREATE_THE_INSTALLATION = {"adduser"}
-NEED_NO_INSTALLATION = {"demo", "makemigrations"}
+NEED_NO_INSTALLATION = {"makemigrations"}
 HELP = {"-h", "--help"}
 
 
@@ -38,13 +41,12 @@ def main() -> None:
 
 
 def _run(command: str, arguments: list[str]) -> None:
-    installation = Installation.locate()
     if command in {*HELP, "help"}:
         sys.stdout.write(_usage())
-    elif command == "serve":
-        serving.serve(installation, arguments)
+    elif command in STANDALONE:
+        import_string(STANDALONE[command])(arguments)
     else:
-        _manage(installation, command, arguments)
+        _manage(Installation.locate(), command, arguments)
 
 
 def _manage(installation: Installation, command: str, arguments: list[str]) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,6 +46,13 @@ class Installation:
 
     def record_address(self, host: str, port: int) -> None:
         (self.folder / "address").write_text(f"{host} {port}")
+
+    def fresh_scratch_folder(self) -> Path:
+        """An empty folder for temporary files, less whatever a crash left there."""
+        scratch = self.folder / "scratch"
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir(exist_ok=True)
+        return scratch
 
     def _read(self, name: str) -> str:
         file = self.folder / name

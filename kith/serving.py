@@ -3,9 +3,11 @@
 import argparse
 import contextlib
 import logging
+import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Iterator
 from functools import partial
@@ -30,16 +32,22 @@ def port_number(value: str) -> int:
     return int(value)
 
 
-def serve(installation: Installation, arguments: list[str]) -> None:
+def main(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(prog="kith serve", description="Serve the portal.")
     parser.add_argument("--host", default=DEFAULT_HOST, help="default: %(default)s")
     parser.add_argument("--port", default=DEFAULT_PORT, type=port_number, help="default: 8000")
     options = parser.parse_args(arguments)
+    serve(Installation.locate(), options.host, options.port)
 
+
+def serve(installation: Installation, host: str, port: int) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Clean up as after Ctrl-C.
     installation.prepare()
-    with _only_server(installation), _listen(options.host, options.port) as listener:
+    with _only_server(installation), _listen(host, port) as listener:
         # The settings follow from the address, so Django starts only now.
-        installation.record_address(options.host, listener.getsockname()[1])
+        installation.record_address(host, listener.getsockname()[1])
+        # Uploads are private and large, and the system's temporary folder may be in memory.
+        tempfile.tempdir = str(installation.fresh_scratch_folder())
         django.setup()
         migrate(installation)
         say = partial(print, flush=True)

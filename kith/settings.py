@@ -149,7 +149,8 @@ SESSION_COOKIE_NAME = "kith_session"
 SESSION_COOKIE_AGE = 60 * 60 * 24 * 60
 CSRF_COOKIE_NAME = "kith_csrf"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
-DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 2**20
+UPLOAD_LIMITS = {"/imports/": 2**30}  # The paths to which members may send more
 
 # Members
 

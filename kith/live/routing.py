@@ -19,6 +19,8 @@ class SameOriginMiddleware(BaseMiddleware):
     Channels' validator compares with ALLOWED_HOSTS, which would let in other ports of the host.
     """
 
+    inner: Any
+
     async def __call__(self, scope: Any, receive: Any, send: Any) -> Any:
         headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
         origin = headers.get(b"origin", "")

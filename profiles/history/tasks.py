@@ -1,9 +1,8 @@
 from datetime import timedelta
 
+from kith.jobs import PostponedError, job
 from pages.fetching import FetchError, HostBusyError
 from pages.reading import read
-
-from kith.jobs import PostponedError, job
 from profiles.history import actions
 from profiles.models import Page
 

@@ -1,0 +1,128 @@
+from datetime import timedelta
+
+import pytest
+from django.db import transaction
+from django.utils import timezone
+
+from kith import jobs
+from kith.celery import app
+from kith.jobs import PostponedError, dispatcher, job, queue
+from kith.models import Job
+from tests.support.html import text
+from tests.support.jobs import run_jobs
+
+pytestmark = pytest.mark.django_db
+done = []
+
+
+@job()
+def note(number):
+    done.append(number)
+
+
+@job()
+def explode(number):
+    raise KeyError("a private " + "sentence")
+
+
+@job()
+def wait_an_hour():
+    raise PostponedError(timedelta(hours=1))
+
+
+@pytest.fixture(autouse=True)
+def _nothing_done():
+    done.clear()
+
+
+def run_one():
+    leased = queue.lease_next()
+    app.tasks[leased.kind](leased.pk)
+
+
+def test_a_job_is_lost_only_with_the_change_that_caused_it():
+    jobs.enqueue(note.name, number=1)
+    with transaction.atomic():
+        jobs.enqueue(note.name, number=2)
+        transaction.set_rollback(True)
+
+    run_jobs()
+
+    assert done == [1]
+    assert not Job.objects.exists()
+
+
+def test_the_same_work_waits_once_but_is_queued_again_behind_a_running_twin():
+    jobs.enqueue(note.name, number=1)
+    jobs.enqueue(note.name, number=1)
+    running = queue.lease_next()
+    jobs.enqueue(note.name, number=1)
+
+    assert queue.lease_next() is None
+    note(running.pk)
+    run_jobs()
+
+    assert done == [1, 1]
+
+
+def test_bulk_work_leaves_threads_for_what_a_member_is_waiting_for(settings):
+    for number in range(20):
+        jobs.enqueue(note.name, bulk=True, number=number)
+    leased = list(iter(queue.lease_next, None))
+    jobs.enqueue(note.name, number=99)
+
+    assert 0 < len(leased) < settings.WORKER_THREADS
+    assert queue.lease_next().arguments == {"number": 99}
+
+
+def test_a_failing_job_backs_off_blocks_nothing_and_ends_up_in_admin(admin_client, caplog):
+    jobs.enqueue(explode.name, lane="one", number=424242)
+    waits = []
+    for _ in range(queue.MAX_ATTEMPTS):
+        Job.objects.update(due_at=timezone.now())
+        run_one()
+        waits.append(Job.objects.get().due_at - timezone.now())
+    jobs.enqueue(note.name, lane="one", number=2)
+    run_one()
+
+    assert waits == sorted(waits)
+    assert done == [2]
+    failed = Job.objects.get(state="failed")
+    for path in ["/admin/kith/job/", f"/admin/kith/job/{failed.pk}/change/"]:
+        page = text(admin_client.get(path))
+        assert explode.name in page
+        assert "KeyError" in page
+        assert "private sentence" not in page
+        assert "424242" not in page
+
+    admin_client.post("/admin/kith/job/", {"action": "retry", "_selected_action": failed.pk})
+    assert Job.objects.due().get() == failed
+
+
+def test_work_that_a_dead_worker_held_is_done_by_the_next():
+    jobs.enqueue(note.name, number=1)
+    queue.lease_next()
+
+    queue.recover_interrupted()
+    run_jobs()
+
+    assert done == [1]
+
+
+def test_status_counts_work_that_is_due_or_running_and_not_what_is_put_off(ada):
+    jobs.enqueue(wait_an_hour.name)
+    run_jobs()
+    jobs.enqueue(note.name, number=1)
+    queue.lease_next()
+    jobs.enqueue(note.name, number=2)
+
+    assert ada.api.get("/api/v1/status").json() == {"pending_jobs": 2}
+
+
+def test_periodic_work_is_scheduled_once_however_often_the_worker_starts():
+    app.loader.import_default_modules()
+    dispatcher.schedule_periodic(app)
+    run_jobs()
+    dispatcher.schedule_periodic(app)
+
+    assert Job.objects.get(kind="kith.tasks.prune").due_at > timezone.now()
