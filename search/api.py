@@ -1,3 +1,88 @@
-from ninja import Router
+from typing import Annotated, Literal
 
-router = Router()
+from django.core.exceptions import ValidationError
+from ninja import Field, Query, Router, Schema
+
+from community.http import MemberRequest, chosen_membership
+from pages.engines import Outcome
+from search import query
+from search.forms import LANGUAGE_PATTERN, MAX_PAGE
+from search.searching import Searching
+
+router = Router(tags=["search"])
+
+
+class SearchIn(Schema):
+    q: str
+    community: str | None = None
+    private: bool = False
+    web: bool = True
+    page: int = Field(1, ge=1, le=MAX_PAGE)
+    time: Literal["", "day", "week", "month", "year"] = ""
+    lang: str = Field("", pattern=LANGUAGE_PATTERN)
+    safe: Literal["off", "moderate", "strict"] = "moderate"
+
+
+class HitOut(Schema):
+    url: str = Field(alias="hit.url")
+    title: str = Field(alias="hit.title")
+    snippet: str = Field(alias="hit.snippet")
+    token: str
+
+
+class CommunityHitOut(HitOut):
+    promoted: bool = Field(alias="recommended.promoted")
+    reason: str = Field(alias="recommended.reason")
+    by: list[str] = Field(alias="recommended.by")
+
+
+class PersonOut(Schema):
+    name: str = Field(alias="membership.name")
+    reason: str
+    promoted: bool
+
+
+class EngineOut(Schema):
+    name: str
+    ok: bool
+    error: str | None
+
+    @staticmethod
+    def resolve_error(outcome: Outcome) -> str | None:
+        return outcome.error or None
+
+
+class SearchOut(Schema):
+    mine: list[HitOut]
+    community: list[CommunityHitOut]
+    people: list[PersonOut]
+    web: list[HitOut]
+    engines: list[EngineOut]
+
+
+@router.get("/search", response=SearchOut)
+def search(request: MemberRequest, given: Annotated[SearchIn, Query(...)]) -> dict[str, object]:
+    """Search the member's history, their community and the web."""
+    asked = query.parse(
+        request.user,
+        given.q,
+        private=given.private,
+        page=given.page,
+        time_range=given.time,
+        language=given.lang,
+        safe_search=given.safe,
+    )
+    if not asked.text:
+        raise ValidationError("Say what to search for, in q.")
+    searching = Searching(request.user, chosen_membership(request.user, given.community), asked)
+    links, people = searching.recommend()
+    searching.record([item for item in links if item.promoted])
+    mine = searching.find_mine(10).matches
+    web, outcomes = searching.whole_web() if given.web else ([], [])
+    return {
+        "mine": [searching.from_history(match.hit, match.visited_at) for match in mine],
+        "community": searching.from_community(links),
+        "people": people,
+        "web": web,
+        "engines": outcomes,
+    }

@@ -8,6 +8,7 @@ from django.core.cache import cache
 
 from community.models import Community
 from tests.support.cast import enrol
+from tests.support.engines import SearXNG
 from tests.support.server import Server
 from tests.support.web import Site
 
@@ -63,6 +64,14 @@ def site(settings):
     """A web site on loopback, which the fetcher is allowed to reach."""
     settings.FETCH_NETWORKS = [ipaddress.ip_network("127.0.0.0/8")]
     with Site() as running:
+        yield running
+
+
+@pytest.fixture
+def engine(settings):
+    """The one search engine, on loopback."""
+    with SearXNG() as running:
+        settings.ENGINES = [running.setting]
         yield running
 
 

@@ -33,6 +33,7 @@ class Server:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.process = None
+        self._tokens = {}
         self._log = folder.with_suffix(".log")
         self.env = {
             "KITH_DATA_DIR": str(folder),
@@ -71,6 +72,10 @@ class Server:
         assert done.returncode == 0 or not check, done.stderr
         return done
 
+    def enrol(self, community="lab", **sharing_by_name):
+        for name, sharing in sharing_by_name.items():
+            self.run("adduser", name, "--community", community, "--sharing", sharing)
+
     def start(self, command="serve"):
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
@@ -86,15 +91,16 @@ class Server:
         self.process.wait()
 
     def api(self, name):
-        token = self.run("token", name).stdout.strip()
-        headers = {"Authorization": f"Bearer {token}"}
+        if name not in self._tokens:
+            self._tokens[name] = self.run("token", name).stdout.strip()
+        headers = {"Authorization": f"Bearer {self._tokens[name]}"}
         return httpx.Client(base_url=f"{self.url}/api/v1", headers=headers, timeout=30)
 
-    def sign_in(self, browser, name, **context_options):
+    def sign_in(self, browser, name, password=PASSWORD, **context_options):
         page = browser.new_context(base_url=self.url, **context_options).new_page()
         page.goto("/accounts/login/")
         page.fill("[name=login]", name)
-        page.fill("[name=password]", PASSWORD)
+        page.fill("[name=password]", password)
         with page.expect_navigation():
             page.keyboard.press("Enter")
         return page

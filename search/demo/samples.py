@@ -1,0 +1,86 @@
+"""Sample members, who search and open through the same code as real ones."""
+
+import secrets
+
+from community.actions import asking, joining, moderating, opening, sharing
+from community.models import Community, Member, Membership
+from community.tickets import Ticket
+from search import query
+from search.searching import Result, Searching
+
+VISITOR = "visitor"
+TO_TRY = ["send email", "run tasks concurrently", "parse xml"]
+
+# What each member searches for, and the ranks of the results that they open.
+HABITS = {
+    "sample-ada": {
+        "send email": [1],
+        "email attachment mime": [1, 2, 3],
+        "parse email headers": [1, 2],
+        "parse xml": [1],
+        "read zip archive": [1],
+    },
+    "sample-ben": {
+        "run tasks concurrently": [1, 2],
+        "asyncio timeout": [1, 2],
+        "asyncio queue lock": [1, 2],
+        "send email": [1, 3],
+        "mock in unit tests": [1],
+    },
+    "sample-cleo": {
+        "parse xml": [1, 2],
+        "xml dom nodes": [1, 2],
+        "run tasks concurrently": [1],
+        "send email": [1],
+        "mock in unit tests": [1, 2],
+    },
+    "sample-dev": {
+        "parse xml": [1],
+        "run tasks concurrently": [1],
+        "mock in unit tests": [1],
+        "http cookies": [1, 2],
+    },
+    VISITOR: {
+        "asyncio event loop": [1, 2, 3, 4],
+        "asyncio future coroutine": [1, 2, 3, 4],
+        "email message mime header": [1, 2, 3, 4, 5],
+        "email charset encoding": [1, 2, 3],
+        "unittest test suite runner": [1, 2, 3, 4, 5],
+    },
+}
+EXPERTISE = {"sample-ada": "email", "sample-ben": "asyncio", "sample-cleo": "XML"}
+
+
+def populate() -> str:
+    """Returns the visitor's password."""
+    password = secrets.token_urlsafe(9)
+    community = Community.objects.create(name="Sample Lab", slug="sample-lab")
+    people = {}
+    for name, habits in HABITS.items():
+        is_visitor = name == VISITOR
+        member = Member.objects.create_user(
+            name,
+            password=password if is_visitor else None,
+            is_staff=is_visitor,
+            is_superuser=is_visitor,
+        )
+        people[name] = joining.join(member, community, "named", moderator=is_visitor)
+        for text, ranks in habits.items():
+            results = _search(people[name], text)
+            for rank in ranks:
+                opening.open_result(member, Ticket.unsign(member, results[rank - 1].token))
+    for name, word in EXPERTISE.items():
+        sharing.decide_expertise(people[name], word, confirmed=True)
+    ada, cleo = people["sample-ada"], people["sample-cleo"]
+    moderating.pin(ada, _search(ada, "logging configuration")[0].hit, "logging")
+    note = "Use this for scratch files in tests: it cleans up after itself."
+    sharing.share_link(cleo, _search(cleo, "temporary files")[0].hit, note)
+    asking.ask(people["sample-dev"], people[VISITOR], "How do I cancel an asyncio task cleanly?")
+    return password
+
+
+def _search(membership: Membership, text: str) -> list[Result]:
+    assert membership.member is not None
+    searching = Searching(membership.member, membership, query.parse(membership.member, text))
+    searching.record([])
+    return searching.whole_web()[0]

@@ -1,0 +1,130 @@
+"""One search, as the page and the API both run it: what Kith knows at once, then the web."""
+
+from collections.abc import AsyncGenerator, AsyncIterator
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from asgiref.sync import async_to_sync
+from django.utils import timezone
+
+from community import recommending
+from community.actions import observing
+from community.engines import engines_for
+from community.models import Member, Membership, Search
+from community.privacy import is_private_text
+from community.recommending import RecommendedLink, RecommendedPerson
+from community.tickets import Counts, Ticket
+from pages import engines
+from pages.hits import Hit
+from profiles.finding.queries import Found, find
+from profiles.interests.ranking import break_ties
+from search.models import SiteRule
+from search.query import Asked
+from search.sites import SiteRules
+
+TIME_RANGES = {
+    "day": timedelta(days=1),
+    "week": timedelta(days=7),
+    "month": timedelta(days=31),
+    "year": timedelta(days=366),
+}
+
+
+@dataclass(frozen=True)
+class Result:
+    """A hit as one member is shown it."""
+
+    hit: Hit
+    token: str
+    remark: str = ""  # Why it stands where it does
+    visited_at: datetime | None = None
+    recommended: RecommendedLink | None = None
+
+
+@dataclass
+class Searching:
+    member: Member
+    membership: Membership | None
+    asked: Asked
+    search: Search | None = None  # Set by `record`, unless the search is private
+    rules: SiteRules = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.rules = SiteRules(self.member, self.membership)
+
+    def recommend(self, limit: int = 10) -> tuple[list[RecommendedLink], list[RecommendedPerson]]:
+        words = self.asked.filters.words
+        if not (self.membership and words):
+            return [], []
+        found = recommending.recommend(self.membership, words, limit=limit)
+        return [item for item in found.links if self._allows(item.link.hit)], found.people
+
+    def find_mine(self, limit: int, offset: int = 0) -> Found:
+        span = TIME_RANGES.get(self.asked.web.time_range)
+        since = timezone.now() - span if span else None
+        return find(self.member, self.asked.text, limit=limit, offset=offset, since=since)
+
+    def record(self, promoted: list[RecommendedLink]) -> None:
+        """Privacy rule 6: a private search is never recorded, so nothing can be tied to it."""
+        if not self.asked.is_private:
+            self.search = observing.record_search(
+                self.member, self.membership, self.asked.text, promoted
+            )
+
+    def from_community(self, links: list[RecommendedLink]) -> list[Result]:
+        return [
+            Result(item.link.hit, self._token(item.link.hit), recommended=item) for item in links
+        ]
+
+    def from_history(self, hit: Hit, visited_at: datetime | None) -> Result:
+        return Result(hit, self._token(hit, Counts.PRIVATELY), visited_at=visited_at)
+
+    def ask_engines(self) -> AsyncGenerator[engines.Batch, None]:
+        """Nothing is sent until the caller starts to iterate."""
+        chosen = engines_for(self.membership.community if self.membership else None)
+        return engines.ask(
+            chosen, self.asked.web, private=self.asked.is_private, asker=self.member.pk
+        )
+
+    def whole_web(self) -> tuple[list[Result], list[engines.Outcome]]:
+        """For callers that would rather wait for every engine than take a stream."""
+        batches = _gather(self.ask_engines())
+        results = [result for batch in batches for result in self.from_web(batch)]
+        return results, [outcome for batch in batches for outcome in batch.outcomes]
+
+    def from_web(self, batch: engines.Batch) -> list[Result]:
+        ranked = break_ties(self.member, batch.hits, batch.scores)
+        ranked.sort(key=lambda pair: self.rules.tier(pair[0].address))
+        return [
+            Result(hit, self._web_token(hit, batch), self._remark(hit, interest))
+            for hit, interest in ranked
+            if self._allows(hit)
+        ]
+
+    def _allows(self, hit: Hit) -> bool:
+        text = f"{hit.title} {hit.snippet}"
+        is_blocked = self.rules.effect_on(hit.address) == SiteRule.Effect.BLOCK
+        return not is_blocked and self.asked.filters.allows(hit.address, text, is_excerpt=True)
+
+    def _remark(self, hit: Hit, interest: str) -> str:
+        effect = self.rules.effect_on(hit.address)
+        moved = {"raise": "Raised site", "lower": "Lowered site"}.get(effect)
+        return moved or (f"Moved up for your interest in {interest}" if interest else "")
+
+    def _web_token(self, hit: Hit, batch: engines.Batch) -> str:
+        """Where an engine's terms forbid storing its text, only the address is kept."""
+        if hit.address.key not in batch.unstorable:
+            return self._token(hit)
+        if is_private_text(self.member, hit.title):  # Checked now, while the title is known.
+            return Ticket(Hit.clean(hit.url), Counts.NOTHING).sign(self.member)
+        return self._token(Hit.clean(hit.url))
+
+    def _token(self, hit: Hit, counts: Counts = Counts.FOR_THE_COMMUNITY) -> str:
+        if self.search is None:
+            return Ticket(hit, Counts.NOTHING).sign(self.member)
+        return Ticket(hit, counts, self.search.pk).sign(self.member)
+
+
+@async_to_sync
+async def _gather(batches: AsyncIterator[engines.Batch]) -> list[engines.Batch]:
+    return [batch async for batch in batches]

@@ -1,0 +1,165 @@
+"""The results page. What Kith knows is sent at once, and each engine's answer follows it."""
+
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
+from typing import Any
+
+from asgiref.sync import sync_to_async
+from django.http import HttpResponseBase, HttpResponseRedirect, StreamingHttpResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_GET
+
+from community.http import MemberRequest, chosen_membership, spend_request
+from pages.engines import Batch, Outcome
+from search import bangs, forms, query
+from search.searching import Searching
+
+PAGE_SIZE = 20
+MAX_OPENED_BEFORE = 2
+MAX_IN_COMMUNITY_TAB = 100
+WEB_RESULTS_GO_HERE = "<!-- web results -->"
+
+
+@require_GET
+def results(request: MemberRequest) -> HttpResponseBase:
+    spend_request(request.user)
+    options = _options(request)
+    asked = query.parse(
+        request.user,
+        request.GET.get("q", ""),
+        # However it is spelled, a wish for privacy is granted.
+        private=request.GET.get("private", "").lower() not in {"", "0", "false"},
+        page=options["page"] or 1,
+        time_range=options["time"],
+        language=options["lang"],
+        safe_search=options["safe"] or "moderate",
+    )
+    if not asked.text:
+        return redirect("search:home")
+    if elsewhere := bangs.destination(request.user, asked.text):
+        return _send_elsewhere(request, elsewhere)
+    membership = chosen_membership(request.user, request.GET.get("community"))
+    searching = Searching(request.user, membership, asked)
+    show = {"": _all, "community": _community, "mine": _mine}[options["tab"]]
+    response = show(request, searching, _frame(request, searching, options["tab"]))
+    if asked.is_private:
+        response["Cache-Control"] = "no-store"
+    return response
+
+
+def _options(request: MemberRequest) -> dict[str, Any]:
+    """The page's options. Language and safe search carry over from the last search."""
+    remembered = request.session.get("search_options", {})
+    options = forms.OptionsForm(remembered | request.GET.dict()).options()
+    lasting = {name: options[name] for name in ["lang", "safe"] if options[name]}
+    if lasting != remembered:
+        request.session["search_options"] = lasting
+    return options
+
+
+def _send_elsewhere(request: MemberRequest, url: str) -> HttpResponseBase:
+    if "Referer" not in request.headers:
+        return HttpResponseRedirect(url)
+    # After one of Kith's forms, the content security policy forbids a redirect to another site.
+    response = render(request, "search/elsewhere.html", {"url": url})
+    response["Refresh"] = f"0; url={HttpResponseRedirect(url).url}"
+    return response
+
+
+def _frame(request: MemberRequest, searching: Searching, tab: str) -> dict[str, Any]:
+    text = searching.asked.text
+    return {
+        "asked": searching.asked,
+        "searching": searching,
+        "membership": searching.membership,
+        "tab": tab,
+        "tabs": forms.TABS,
+        "choices": {"time": forms.TIMES, "lang": forms.LANGUAGES, "safe": forms.SAFE_SEARCH},
+        "elsewhere": {
+            name: bangs.fill(bangs.BUILT_IN[name], text) for name in ["i", "m", "g", "ddg"]
+        },
+    }
+
+
+def _all(request: MemberRequest, searching: Searching, context: dict[str, Any]) -> HttpResponseBase:
+    is_first_page = searching.asked.web.page == 1
+    links, people = searching.recommend() if is_first_page else ([], [])
+    promoted = [item for item in links if item.promoted]
+    searching.record(promoted)
+    shown = {item.link.key for item in promoted}
+    matches = searching.find_mine(len(shown) + MAX_OPENED_BEFORE).matches if is_first_page else []
+    mine = [
+        searching.from_history(match.hit, match.visited_at)
+        for match in matches
+        if match.is_strong and match.hit.address.key not in shown
+    ][:MAX_OPENED_BEFORE]
+    shown |= {result.hit.address.key for result in mine}
+    context |= {
+        "community": searching.from_community(promoted),
+        "mine": mine,
+        "people": [person for person in people if person.promoted],
+    }
+    page = render_to_string("search/all.html", context, request)
+    stream = _stream(request, searching, context, page, searching.ask_engines(), shown)
+    # nginx would otherwise hold the first part back until the last engine has answered.
+    return StreamingHttpResponse(stream, headers={"X-Accel-Buffering": "no"})
+
+
+async def _stream(
+    request: MemberRequest,
+    searching: Searching,
+    context: dict[str, Any],
+    page: str,
+    batches: AsyncGenerator[Batch, None],
+    shown: set[str],
+) -> AsyncIterator[str]:
+    @sync_to_async
+    def render_batch(batch: Batch) -> str:
+        fresh = [item for item in searching.from_web(batch) if item.hit.address.key not in shown]
+        return render_to_string("search/_results.html", {**context, "results": fresh})
+
+    before, _, after = page.partition(WEB_RESULTS_GO_HERE)
+    yield before
+    outcomes: list[Outcome] = []
+    hits = 0
+    async with aclosing(batches):
+        async for batch in batches:
+            outcomes += batch.outcomes
+            hits += len(batch.hits)
+            if batch.hits:
+                yield await render_batch(batch)
+    number = searching.asked.web.page
+    ending = {
+        **context,
+        "request": request,
+        "failures": [outcome for outcome in outcomes if not outcome.ok],
+        "has_engines": bool(outcomes),
+        "is_answered": any(outcome.ok for outcome in outcomes),
+        "is_empty": not hits,
+        "has_next": hits and number < forms.MAX_PAGE,
+    }
+    yield render_to_string("search/_ending.html", ending) + after
+
+
+def _community(
+    request: MemberRequest, searching: Searching, context: dict[str, Any]
+) -> HttpResponseBase:
+    links, people = searching.recommend(MAX_IN_COMMUNITY_TAB)
+    searching.record([item for item in links if item.promoted])
+    context |= {"results": searching.from_community(links), "people": people[:10]}
+    return render(request, "search/community.html", context)
+
+
+def _mine(
+    request: MemberRequest, searching: Searching, context: dict[str, Any]
+) -> HttpResponseBase:
+    number = searching.asked.web.page
+    found = searching.find_mine(PAGE_SIZE, (number - 1) * PAGE_SIZE)
+    searching.record([])
+    context |= {
+        "results": [searching.from_history(match.hit, match.visited_at) for match in found.matches],
+        "correction": found.correction,
+        "has_next": found.has_more and number < forms.MAX_PAGE,
+    }
+    return render(request, "search/mine.html", context)

@@ -1,0 +1,89 @@
+from community.actions import asking
+from community.models import Question
+from tests.support.html import soup, text
+from tests.support.jobs import run_jobs
+
+ANSWER = {"url": "https://example.org/mites", "title": "Mite control", "note": "Works for us"}
+
+
+def ask(asker, colleague, question="How to treat varroa?"):
+    path = f"/c/lab/people/{colleague.membership.pk}/ask/"
+    return asker.client.post(path, {"text": question})
+
+
+def test_a_question_goes_from_the_results_page_to_an_answer_that_others_find(ada, ben, cy):
+    ada.finds("varroa", "https://example.org/bees", "Bee health")
+    link = soup(ben.client.get("/search?q=varroa")).select_one("[aria-label='Ask ada']")["href"]
+    assert soup(ben.client.get(link)).select_one("textarea").text.strip() == "varroa"
+    assert not Question.objects.exists()
+
+    path = ben.client.post(link, {"text": "Oxalic acid dosage?"}).url
+    assert "ben has a question for you" in text(ada.client.get("/"))
+    ada.client.post(path, ANSWER)
+    assert "has a question" not in text(ada.client.get("/"))
+    assert "ada answered your question" in text(ben.client.get("/"))
+    assert "Works for us" in text(ben.client.get(path))
+    assert "answered your question" not in text(ben.client.get("/"))
+    assert cy.search("oxalic acid dosage")["community"] == []
+
+    ben.client.post(f"{path}share/")
+
+    [hit] = cy.search("oxalic acid dosage")["community"]
+    assert (hit["url"], hit["promoted"]) == (ANSWER["url"], True)
+
+
+def test_a_question_is_between_its_two_people(ada, ben, cy):
+    path = ask(ben, ada).url
+
+    assert cy.client.get(path).status_code == 404
+    assert cy.client.post(path, ANSWER).status_code == 404
+    assert "varroa" not in text(cy.client.get("/questions/"))
+    ben.client.post(path, ANSWER)
+    assert Question.objects.get().answered_at is None
+
+
+def test_an_answer_needs_something_in_it_and_no_secret(ada, ben):
+    path = ask(ben, ada).url
+
+    assert "Give a link, a note or both" in text(ada.client.post(path, {"note": " "}))
+    assert "secret" in text(ada.client.post(path, {"url": "https://ada:pw@example.org/"}))
+    assert Question.objects.get().answered_at is None
+
+
+def test_mail_goes_out_where_there_is_a_mail_server(ada, ben, settings, mailoutbox):
+    ada.client.post("/settings/", {"email": "ada@example.org"})
+    ask(ben, ada, "Before there was a server")
+    settings.SENDS_MAIL = True
+
+    path = ask(ben, ada, "Mites & co?\r\nBcc: eve@example.org").url
+    run_jobs()
+
+    [mail] = mailoutbox
+    assert (mail.recipients(), mail.subject) == (["ada@example.org"], "ben has a question for you")
+    assert "Mites & co?" in mail.body
+    assert settings.BASE_URL + path in mail.body
+
+
+def test_questions_are_limited(ada, ben, monkeypatch):
+    monkeypatch.setattr(asking, "QUESTIONS_PER_HOUR", 2)
+
+    statuses = [ask(ben, ada, f"Question {number}").status_code for number in range(6)]
+
+    assert statuses[:2] == [302, 302]
+    assert 429 in statuses
+
+
+def test_proposed_subjects_stay_private_until_confirmed(ada, ben):
+    for number in range(4):
+        ada.finds(f"beekeeping {number}", f"https://example.org/{number}", f"Beekeeping {number}")
+    run_jobs()
+
+    assert soup(ada.client.get("/c/lab/me/")).select_one("[aria-label='Add beekeeping' i]")
+    assert "beekeeping" not in text(ben.client.get("/c/lab/people/")).lower()
+
+    ada.client.post("/c/lab/me/expertise/", {"word": "beekeeping", "confirmed": "true"})
+    assert "beekeeping" in text(ben.client.get("/c/lab/people/"))
+
+    ada.client.post("/c/lab/me/expertise/", {"word": "beekeeping"})
+    assert "beekeeping" not in text(ben.client.get("/c/lab/people/"))
+    assert not soup(ada.client.get("/c/lab/me/")).select_one("[aria-label='Add beekeeping' i]")
