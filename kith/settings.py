@@ -37,6 +37,7 @@ API_ROUTERS = [
     "search.api.router",
     "community.api.router",
     "profiles.history.api.router",
+    "profiles.finding.api.router",
     "profiles.interests.api.router",
 ]
 LIVE_WATCHES = {
@@ -194,6 +195,7 @@ CELERY_IMPORTS = [
     "community.tasks",
     "community.recommending.tasks",
     "profiles.history.tasks",
+    "profiles.finding.tasks",
     "profiles.imports.tasks",
     "profiles.interests.tasks",
 ]

@@ -30,7 +30,9 @@ def put(shelf_name: str, documents: Iterable[Document]) -> None:
     }
     replaced, _ = Entry.objects.filter(pk__in=tokens).delete()
     # FTS5 writes a new segment whenever an id is lower than the last.
-    Entry.objects.bulk_create(Entry(pk, shelf.pk, tokens[pk]) for pk in sorted(tokens))
+    Entry.objects.bulk_create(
+        Entry(id=pk, shelf_id=shelf.pk, tokens=tokens[pk]) for pk in sorted(tokens)
+    )
     _resize(shelf, len(tokens) - replaced)
 
 

@@ -1,4 +1,12 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from profiles.export import views
 
 app_name = "export"
-urlpatterns: list[URLPattern] = []
+
+urlpatterns = [
+    path("", views.data, name="data"),
+    path("kith.json", views.download_json, name="json"),
+    path("kith-bookmarks.html", views.download_bookmarks, name="bookmarks"),
+    path("delete/", views.delete_account, name="delete"),
+]

@@ -7,7 +7,7 @@ from pages import index
 from pages.query import Filters
 from pages.text.snippets import spelling_in
 from pages.text.terms import WORD, words
-from profiles.finding.shelf import shelf_of
+from profiles.finding.shelf import load, shelf_of
 
 MAX_WORDS = 8
 
@@ -27,9 +27,8 @@ def correct(member: Member, text: str) -> str | None:
 
 def _respell(member: Member, word: str) -> str | None:
     for respelling in index.respellings(shelf_of(member.pk), word)[:3]:
-        page = member.pages.filter(pk=respelling.example)
-        parts = page.values_list("title", "content__text", "url").first() or ()
-        used = spelling_in(" ".join(filter(None, parts)), respelling.term)
-        if closest := get_close_matches(respelling.guess, sorted(map(str.lower, used)), n=1):
-            return closest[0]
+        for page in load(member.pk, [respelling.example]):
+            used = spelling_in(f"{page.title} {page.text} {page.url}", respelling.term)
+            if closest := get_close_matches(respelling.guess, sorted(map(str.lower, used)), n=1):
+                return closest[0]
     return None

@@ -11,12 +11,13 @@ from django.db.models import F, QuerySet
 
 from community.models import Member
 from pages import index
+from pages.addresses import parse_address
 from pages.hits import Hit
 from pages.query import Filters
 from pages.text.snippets import excerpt, may_contain
 from pages.text.terms import UNSPACED_RUN, fold, terms, words
 from profiles.finding.corrections import correct
-from profiles.finding.shelf import shelf_of
+from profiles.finding.shelf import Shelved, load, shelf_of
 from profiles.models import Page, Visit
 
 MAX_STRONG = 2
@@ -78,17 +79,17 @@ def find(
         has_more = len(first) > offset + limit
         shown, total = first[offset : offset + limit], None if has_more else len(first)
     else:
-        shown = _load(member, ids[offset : offset + limit].tolist())
+        shown = load(member.pk, ids[offset : offset + limit].tolist())
         has_more, total = len(ids) > offset + limit, len(ids)
 
     matches = [
         Match(
-            page.pk,
-            Hit(page.address, page.title, excerpt(content, filters.words)),
+            page.number,
+            Hit(parse_address(page.url), page.title, excerpt(page.text, filters.words)),
             page.visited_at,
-            is_strong=page.pk in strong,
+            is_strong=page.number in strong,
         )
-        for page, content in shown
+        for page in shown
     ]
     is_partial = ranking.is_partial and bool(len(ranking.numbers))
     return Found(member, text, matches, has_more, total, is_partial)
@@ -129,17 +130,9 @@ def _strong(member: Member, text: str, ranking: index.Ranking) -> index.Numbers:
     return np.array(list(dict.fromkeys(opened))[:MAX_STRONG], np.int64)
 
 
-def _checked(member: Member, ids: list[int], filters: Filters) -> Iterator[tuple[Page, str]]:
+def _checked(member: Member, ids: list[int], filters: Filters) -> Iterator[Shelved]:
     for start in range(0, len(ids), 50):
-        for page, content in _load(member, ids[start : start + 50]):
-            text = f"{page.title}\n{content}"
-            if may_contain(text, filters.phrases) and filters.allows(page.address, text):
-                yield page, content
-
-
-def _load(member: Member, ids: list[int]) -> list[tuple[Page, str]]:
-    """The pages with their text, in the order of `ids`."""
-    # By id alone: given the member too, SQLite would rather scan all of their pages.
-    pages = Page.objects.annotate(text=F("content__text")).in_bulk(ids)
-    found = (pages[pk] for pk in ids if pk in pages)
-    return [(page, page.text or "") for page in found if page.member_id == member.pk]
+        for page in load(member.pk, ids[start : start + 50]):
+            text = f"{page.title}\n{page.text}"
+            if may_contain(text, filters.phrases) and filters.allows(parse_address(page.url), text):
+                yield page

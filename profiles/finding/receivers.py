@@ -7,16 +7,13 @@ from django.dispatch import receiver
 
 from community.models import Member
 from pages import index
-from profiles.finding.shelf import shelf_of
+from profiles.finding.shelf import load, shelf_of
 from profiles.history.signals import forgetting_pages, pages_changed
-from profiles.models import Page
 
 
 @receiver(pages_changed)
 def index_pages(member_id: int, page_ids: list[int], **_: Any) -> None:
-    rows = Page.objects.filter(pk__in=page_ids).values_list("pk", "url", "title", "content__text")
-    documents = (index.Document(pk, url, title, text or "") for pk, url, title, text in rows)
-    index.put(shelf_of(member_id), documents)
+    index.put(shelf_of(member_id), load(member_id, page_ids))
 
 
 @receiver(forgetting_pages)

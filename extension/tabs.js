@@ -1,0 +1,61 @@
+// Where each tab came from. What is opened from a private search is never sent, so a tab that
+// showed one stays private until it closes, and so does every tab that is opened from it.
+
+export const PRIVATE = "private";
+export const ORDINARY = "ordinary";
+// Restored, or open before the extension was: it may have been private, so only a click saves it.
+export const UNKNOWN = "unknown";
+
+const FRESH_STARTS = ["typed", "generated", "keyword", "auto_bookmark"];
+
+// In memory only, and gone when the browser closes.
+const storage = chrome.storage.session;
+
+// The lock makes events take effect in the order in which they happened.
+function update(tabId, change) {
+  return navigator.locks.request("tabs", async () => {
+    const tab = await read(tabId);
+    const changed = { ...tab, ...(await change(tab)) };
+    await storage.set({ [`tab ${tabId}`]: changed });
+    return changed;
+  });
+}
+
+const read = async (tabId) => (await storage.get(`tab ${tabId}`))[`tab ${tabId}`] ?? {};
+const privateLinks = async () => (await storage.get({ privateLinks: [] })).privateLinks;
+
+export const describeTab = (tabId) => navigator.locks.request("tabs", () => read(tabId));
+export const markPrivate = (tabId) => update(tabId, () => ({ kind: PRIVATE }));
+export const markUnknown = (tabId) => update(tabId, ({ kind }) => ({ kind: kind ?? UNKNOWN }));
+export const markSaved = (tabId, url) => update(tabId, () => ({ saved: url }));
+export const forgetTab = (tabId) => navigator.locks.request("tabs", () => storage.remove(`tab ${tabId}`));
+
+export function inherit(tabId, openerId) {
+  return update(tabId, async ({ kind }) => ({
+    kind: kind === PRIVATE ? kind : (await read(openerId)).kind ?? UNKNOWN,
+  }));
+}
+
+/** A private result that is copied or dragged may turn up in any tab. */
+export function notePrivateLink(url) {
+  return navigator.locks.request("tabs", async () =>
+    storage.set({ privateLinks: [...new Set(await privateLinks()).add(url)] }),
+  );
+}
+
+export function noteDestination({ tabId, url }) {
+  return update(tabId, async () => ((await privateLinks()).includes(url) ? { kind: PRIVATE } : {}));
+}
+
+export function noteArrival({ tabId, transitionType, transitionQualifiers }) {
+  const isReturn = transitionType === "reload" || transitionQualifiers.includes("forward_back");
+  return update(tabId, ({ kind, wasUnknown }) => {
+    if (kind === PRIVATE) return {};
+    // Going back can reach the pages that a restored tab came with.
+    if (isReturn && (!kind || wasUnknown)) return { kind: UNKNOWN };
+    if (kind === UNKNOWN && !isReturn && FRESH_STARTS.includes(transitionType)) {
+      return { kind: ORDINARY, wasUnknown: true };
+    }
+    return { kind: kind ?? ORDINARY };
+  });
+}

@@ -1,0 +1,34 @@
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from community.models import Member
+from kith import ratelimit
+
+ATTEMPTS = 5
+ATTEMPT_SECONDS = 5 * 60
+
+
+class DeleteAccountForm(forms.Form):
+    password = forms.CharField(
+        label="Your password",
+        strip=False,
+        max_length=1000,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, member: Member, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.member = member
+        if not member.has_usable_password():  # They sign in through another service.
+            self.fields["password"] = forms.CharField(label=f"Type your name, {member.username}")
+
+    def clean_password(self) -> None:
+        ratelimit.spend("attempts", self.member.pk, limit=ATTEMPTS, seconds=ATTEMPT_SECONDS)
+        given = self.cleaned_data["password"]
+        if not self.member.has_usable_password():
+            if given != self.member.username:
+                raise ValidationError("That is not your name.")
+        elif not self.member.check_password(given):
+            raise ValidationError("That is not your password.")

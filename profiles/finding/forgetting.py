@@ -1,0 +1,86 @@
+"""Forgetting a whole site or stretch of time."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from community.actions.forgetting import forget_searches, withdraw_opens
+from community.models import Member, Open, Recommendation, Search
+from profiles.history.actions import FORGET_BATCH, forget_pages, forget_visits
+from profiles.models import Page, Visit
+from profiles.models.finding import Expiry
+from profiles.models.imports import Bookmark
+
+
+def on_site(pages: QuerySet[Page], site: str) -> QuerySet[Page]:
+    """The pages on this site or beneath it."""
+    pattern = rf"^https?://([^/?#]*[.@])?\[?{re.escape(site)}\]?(:[0-9]+)?([/?#]|$)"
+    return pages.filter(url__contains=site).filter(url__regex=pattern)
+
+
+def forget_site(member: Member, site: str) -> int:
+    """Returns how many pages there were."""
+    ids = list(on_site(member.pages.all(), site).values_list("pk", flat=True))
+    return sum(forget_pages(member, Page.objects.filter(pk__in=batch)) for batch in _batches(ids))
+
+
+@dataclass(frozen=True)
+class Traces:
+    """What a member left behind over some time."""
+
+    member: Member
+    visits: QuerySet[Visit]
+    searches: QuerySet[Search]
+    opens: QuerySet[Open]
+
+    @classmethod
+    def between(cls, member: Member, start: datetime | None, end: datetime | None) -> "Traces":
+        """With neither bound, visits of unknown date count too."""
+        during = (Q(at__gte=start) if start else Q()) & (Q(at__lt=end) if end else Q())
+        return cls(
+            member,
+            Visit.objects.filter(during, page__member=member),
+            member.searches.filter(during),
+            Open.objects.filter(during, membership__member=member),
+        )
+
+    @classmethod
+    def expired(cls, member: Member, days: int) -> "Traces":
+        """Older than this, except what the member bookmarked or shared on purpose."""
+        end = timezone.now() - timedelta(days=days)
+        old = cls.between(member, None, end)
+        saved = Bookmark.objects.filter(page=OuterRef("page"), source=OuterRef("source"))
+        is_old = Q(at__lt=end) | Q(at=None, source__started_at__lt=end)
+        return cls(
+            member,
+            Visit.objects.filter(is_old, ~Exists(saved), page__member=member),
+            old.searches.exclude(opens__is_share=True),
+            old.opens.filter(is_share=False),
+        )
+
+    def forget(self) -> None:
+        """In batches, so that forgetting ten years does not stop everybody else's writes."""
+        for batch in _batches(list(self.searches.values_list("pk", flat=True))):
+            forget_searches(self.member, Search.objects.filter(pk__in=batch))
+        withdraw_opens(self.opens)
+        for batch in _batches(list(self.visits.order_by("page").values_list("pk", flat=True))):
+            with transaction.atomic():
+                # An earlier search also notes that its recommendation was opened.
+                Recommendation.objects.filter(is_opened=True, search__visits__in=batch).delete()
+                forget_visits(self.member, Visit.objects.filter(pk__in=batch))
+
+
+def set_expiry(member: Member, days: int | None) -> None:
+    if days is None:
+        Expiry.objects.filter(member=member).delete()
+    else:
+        Expiry.objects.update_or_create(member=member, defaults={"days": days})
+        Traces.expired(member, days).forget()
+
+
+def _batches(ids: list[int]) -> list[list[int]]:
+    return [ids[start : start + FORGET_BATCH] for start in range(0, len(ids), FORGET_BATCH)]

@@ -1,0 +1,113 @@
+from datetime import date, datetime, time, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from community.forms import clean_site
+from community.models import Member
+from community.models.observations import MAX_QUERY_LENGTH
+from kith.forms import LineField
+from profiles.finding.forgetting import on_site
+from profiles.models import Page
+from profiles.models.imports import Bookmark
+
+PERIODS = {
+    "hour": timedelta(hours=1),
+    "day": timedelta(days=1),
+    "week": timedelta(days=7),
+    "month": timedelta(days=30),
+    "year": timedelta(days=365),
+}
+PERIOD_CHOICES = [(name, f"Past {name}") for name in PERIODS]
+
+
+class SiteField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        text = super().to_python(value)
+        return clean_site(text) if text else ""
+
+
+class DayField(forms.DateField):
+    widget = forms.DateInput({"type": "date"})
+    default_validators = [MinValueValidator(date(1970, 1, 1)), MaxValueValidator(date(9000, 1, 1))]
+
+
+class HistoryForm(forms.Form):
+    q = LineField(max_length=MAX_QUERY_LENGTH, required=False)
+    site = SiteField(required=False)
+    when = forms.ChoiceField(
+        choices=[("", "Any time"), *PERIOD_CHOICES, ("older", "Older")], required=False
+    )
+    saved = forms.BooleanField(required=False)
+
+    def pages(self, member: Member) -> QuerySet[Page] | None:
+        """The pages that pass the filters, or None if no filter is set."""
+        site, when, saved = (self.cleaned_data[name] for name in ["site", "when", "saved"])
+        pages = member.pages.all()
+        if when == "older":
+            pages = pages.exclude(visited_at__gte=timezone.now() - PERIODS["year"])
+        elif when:
+            pages = pages.filter(visited_at__gte=timezone.now() - PERIODS[when])
+        if site:
+            pages = on_site(pages, site)
+        if saved:
+            pages = pages.filter(Exists(Bookmark.objects.filter(page=OuterRef("pk"))))
+        return pages if site or when or saved else None
+
+
+class SiteForm(forms.Form):
+    site = SiteField(help_text="Such as example.org. Its subdomains count too.")
+
+
+class PeriodForm(forms.Form):
+    """Leaves `start` and `end` in the cleaned data. Either may be None."""
+
+    period = forms.ChoiceField(
+        label="Time", choices=[*PERIOD_CHOICES, ("all", "All time"), ("days", "Between two days")]
+    )
+    first = DayField(label="First day", required=False)
+    last = DayField(label="Last day", required=False)
+    zone = forms.CharField(widget=forms.HiddenInput, required=False, max_length=64)
+
+    def clean_zone(self) -> ZoneInfo:
+        try:
+            return ZoneInfo(self.cleaned_data["zone"] or "UTC")
+        except (KeyError, ValueError, OSError):
+            return ZoneInfo("UTC")  # The confirmation names the zone.
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        period, first, last, zone = (self.cleaned_data[name] for name in self.fields)
+        start = end = None
+        if period in PERIODS:
+            start = timezone.now() - PERIODS[period]
+        elif period == "days":
+            if not (first and last and first <= last):
+                raise ValidationError("Give a first day, and a last day that is not before it.")
+            start = datetime.combine(first, time(), zone)
+            end = datetime.combine(last + timedelta(days=1), time(), zone)
+        self.cleaned_data.update(start=start, end=end)
+
+
+class ExpiryForm(forms.Form):
+    days = forms.TypedChoiceField(
+        label="Keep my history",
+        choices=[
+            ("", "Until I forget it"),
+            (7, "For a week"),
+            (30, "For a month"),
+            (90, "For three months"),
+            (365, "For a year"),
+            (1095, "For three years"),
+        ],
+        coerce=int,
+        empty_value=None,
+        required=False,
+        help_text="Older visits, searches and opens go. Bookmarks and links that you shared stay.",
+    )
