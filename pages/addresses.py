@@ -5,13 +5,15 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote_to_bytes, urlsplit, urlunsplit
 
+import idna
 from django.utils.encoding import iri_to_uri
 
 MAX_URL_LENGTH = 4000
 KEY_LENGTH = 32
 
+_TOO_LONG = f"The address is longer than {MAX_URL_LENGTH:,} characters."
 _DEFAULT_PORTS = {"http": 80, "https": 443}
-_HOST = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*|[0-9a-f:.]+")
+_HOST = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*|[0-9a-f]*:[0-9a-f:.]+")
 # Browsers drop tabs and newlines, and read a backslash as a slash, so they would go elsewhere.
 _AMBIGUOUS = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]|^[^/]*//[^/?#]*\\")
 _TRACKING = re.compile(
@@ -52,12 +54,15 @@ def parse_address(text: str) -> Address:
     text = text.strip()
     if _AMBIGUOUS.search(text):
         raise BadAddressError("The address is malformed.")
-    if len(text) > MAX_URL_LENGTH or len(iri_to_uri(text)) > MAX_URL_LENGTH:
-        raise BadAddressError(f"The address is longer than {MAX_URL_LENGTH:,} characters.")
+    if len(text) > MAX_URL_LENGTH:
+        raise BadAddressError(_TOO_LONG)
     try:
         parts = urlsplit(text)
         port = parts.port
-        host = (parts.hostname or "").rstrip(".").encode("idna").decode()
+        host = (parts.hostname or "").rstrip(".")
+        if not host.isascii():
+            # As browsers do. Python's own codec would turn faß.de into another site, fass.de.
+            host = idna.encode(host, uts46=True).decode()
     except ValueError:
         raise BadAddressError("The address is malformed.") from None
     if parts.scheme not in _DEFAULT_PORTS:
@@ -71,12 +76,14 @@ def parse_address(text: str) -> Address:
     credentials = "".join(parts.netloc.rpartition("@")[:2])
     # Split by hand: re-encoding would turn `?a` into `?a=`, which some servers treat differently.
     query = "&".join(pair for pair in parts.query.split("&") if not _TRACKING.match(pair))
-    url = urlunsplit((parts.scheme, credentials + authority, parts.path, query, parts.fragment))
+    url = iri_to_uri(urlunsplit(parts._replace(netloc=credentials + authority, query=query)))
+    if len(url) > MAX_URL_LENGTH:  # Escaping makes it longer.
+        raise BadAddressError(_TOO_LONG)
     route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""  # Single-page apps
     canonical = f"{authority.removeprefix('www.')}{parts.path.rstrip('/')}?{query}#{route}"
     if paper := _ARXIV_PAPER.match(canonical):
         canonical = f"arxiv.org/abs/{paper[1]}"
-    return Address(iri_to_uri(url), host, _digest(credentials + canonical))
+    return Address(url, host, _digest(credentials + canonical))
 
 
 def _digest(canonical: str) -> str:

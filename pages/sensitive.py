@@ -1,30 +1,37 @@
 """Privacy rule 9: addresses that are nobody else's business."""
 
 import re
-from urllib.parse import parse_qsl, unquote, urlsplit
+from itertools import dropwhile
+from urllib.parse import unquote, urlsplit
 
 from django.conf import settings
 
 from pages.addresses import Address
 
 _SECRET_NAME = re.compile(
-    r"(^|[^a-z])(pass(word|wd|code)?|pwd|secret|otp|jwt|credentials?|signature|(php|j)sessi(on)?id)$"
-    r"|(access|auth|id|refresh|reset|api|private|session)[_-]?(token|key)$"
+    r"(^|[^a-z])(pwd|otp|jwt|credentials?|signature|(php|j)sessi(on)?id)$|^pass$"
+    r"|(pass(word|wd|code)|secret)$"
+    r"|(access|auth|id|refresh|reset|api|private|session|secret)[_-]?(token|key)$"
 )
 # These also name harmless things, as in ?code=DE, so the value must look random too.
 _SUSPECT_NAME = re.compile(
     r"(token|key|code|auth|sig|sid|session(_?id)?|ticket|nonce|invite|samlre(quest|sponse))$"
 )
+_MIN_TOKEN_LENGTH = 6  # From here on, whatever is called a token is taken for one.
+# A step of a path, or a host, after which something random is a secret.
 _ONE_TIME_STEP = re.compile(
-    r"(password[-_]?)?reset([-_]?password)?|(verify|confirm)([-_]?e?mail)?|verification"
-    r"|confirmation|activate|invit(e|es|ation|ations)|join|magic([-_]?link)?|unsubscribe|tokens?"
-    r"|webhooks?"
+    r"(password[-_]?)?resets?([-_]?password)?|(verify|confirm|activate)([-_]?(e?mail|account))?"
+    r"|verification|confirmation|invit(e|es|ation|ations)|join|magic([-_]?link)?|email[-_]login"
+    r"|unsubscribe|tokens?|webhooks?|hooks\..+"
 )
-_JWT = re.compile(r"eyJ[\w-]{8,}\.[\w-]{8,}\.")
+_PARAMETER = re.compile(r"[?&;#]([^?&;#=]+)=([^?&;#]+)")
+_JWT = re.compile(r"(?<![A-Za-z])eyJ[\w-]{8,}\.[\w-]{8,}\.")
 
 _PERSONAL_HOST = re.compile(
-    r"(web)?mail\.|outlook\.(live|office|office365)\.com$|app\.fastmail\.com$"
-    r"|(e|net|online|internet)?-?banking\.|(.+\.)?(paypal\.com|[^.]+\.bank)$"
+    r"(web)?mail\.|outlook\.((live|office|office365)\.com|cloud\.microsoft)$"
+    r"|app\.(fastmail|hey|tuta|revolut|n26)\.com$|(e|net|online|internet)?-?banking\."
+    r"|(paypal\.com|(.+\.)?[^.]+\.bank)$"
+    r"|(secure\w*|online\w*|connect\.secure)\.([^.]*bank[^.]*|chase|citi|wellsfargo)\."
 )
 _SIGN_IN_HOST = re.compile(r"(accounts?|login|log-in|signin|sso|auth|idp)\.[^.]+\.")
 _PUBLIC_MAIL_ARCHIVE = re.compile(r"/(archives|pipermail|mailman)/")
@@ -44,19 +51,15 @@ def holds_secret(address: Address) -> bool:
     parts = urlsplit(address.url)
     if "@" in parts.netloc or _JWT.search(address.url):
         return True
-    parameters = "&".join(
-        [parts.query, parts.fragment.rpartition("?")[2], *parts.path.split(";")[1:]]
-    )
-    for name, value in parse_qsl(parameters):
-        if _SECRET_NAME.search(name.lower()):
-            return True
-        if _SUSPECT_NAME.search(name.lower()) and _looks_random(value):
-            return True
-    steps = unquote(f"{parts.path}/{parts.fragment}").split("/")
-    return any(
-        _ONE_TIME_STEP.fullmatch(step.lower()) and any(map(_looks_random, steps[index + 1 :]))
-        for index, step in enumerate(steps)
-    )
+    # Unquoted first, to see into an address within the address, as in ?next=.
+    parameters = _PARAMETER.findall(unquote(address.url))
+    if any(_is_secret(name.lower().rstrip("]"), value) for name, value in parameters):
+        return True
+    steps = re.findall("[^/]+", unquote(f"{address.host}/{parts.path}/{parts.fragment}"))
+    from_step = list(dropwhile(lambda step: not _ONE_TIME_STEP.fullmatch(step.lower()), steps))
+    if len(from_step) == 1:  # It ends the path, so the token would be in the query.
+        from_step += [value for _, value in parameters]
+    return any(map(_looks_random, from_step[1:]))
 
 
 def is_personal(address: Address) -> bool:
@@ -82,9 +85,17 @@ def asks_to_sign_in(target: Address) -> bool:
     )
 
 
+def _is_secret(name: str, value: str) -> bool:
+    return bool(
+        _SECRET_NAME.search(name)
+        or (name == "token" and len(value) >= _MIN_TOKEN_LENGTH)
+        or (_SUSPECT_NAME.search(name) and _looks_random(value))
+    )
+
+
 def _looks_random(value: str) -> bool:
-    """Tells a token from a slug: a UUID, or a long run that keeps changing case or to digits."""
-    if re.search(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", value, re.IGNORECASE):
+    """Tells a token from a slug: a UUID, long hex, or a run that keeps changing case or kind."""
+    if re.search(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{24}", value, re.IGNORECASE):
         return True
     return len(value) >= 12 and any(
         len(re.findall(r"\d+|[A-Z]?[a-z]+|[A-Z]+", run)) * 4 >= len(run)

@@ -4,6 +4,9 @@ The parsers are imported on first use: the web process needs them only for captu
 """
 
 import contextlib
+import io
+import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -13,7 +16,7 @@ import regex
 
 from pages.addresses import Address, parse_address
 from pages.hits import MAX_TITLE_LENGTH
-from pages.text import pdf
+from pages.text.bounded import run_bounded
 from pages.text.plain import one_line
 
 if TYPE_CHECKING:
@@ -24,6 +27,8 @@ MAX_TEXT_LENGTH = 100_000
 MAX_HTML_LENGTH = 5_000_000
 MAX_ELEMENTS = 15_000
 MAX_LINKS = 2_000
+# Parsing time can grow by the square of the length, so a longer page is read under a time limit.
+SAFE_HTML_LENGTH = 300_000
 
 # No text has these control characters, and the start of almost any other file does.
 _BINARY = regex.compile(r"[\x00-\x08\x0e-\x1a]")
@@ -47,27 +52,60 @@ class Document:
 def read_html(
     html: str | bytes, url: str, *, content_type: str = "", with_links: bool = False
 ) -> Document:
-    import trafilatura
-
     source = _decode(html[:MAX_HTML_LENGTH], content_type, url)
+    if not _is_text(source):
+        return Document()
+    if len(source) <= SAFE_HTML_LENGTH:
+        return _read_source(source, url, with_links)
+    readings = run_bounded(_readings, source, url, with_links)
+    return readings[-1] if readings else Document()
+
+
+def read_pdf(data: bytes) -> Document:
+    title, *pages = run_bounded(_title_then_pages, data) or [""]
+    # NFKC takes apart the ligatures of typeset text.
+    return _document(title, unicodedata.normalize("NFKC", "\n".join(pages)))
+
+
+def read_text(data: bytes, content_type: str = "") -> Document:
+    text = _decode(data[: 4 * MAX_TEXT_LENGTH], content_type)
+    return _document("", text) if _is_text(text) else Document()
+
+
+def _read_source(source: str, url: str, with_links: bool) -> Document:
+    import trafilatura
+    from lxml import etree
+
     # The opening tag makes a document of a fragment, which trafilatura would refuse.
-    tree = trafilatura.load_html(f"<html>{source}") if _is_text(source) else None
+    tree = trafilatura.load_html(f"<html>{source}")
     if tree is None:
         return Document()
     _truncate(tree)
+    etree.strip_attributes(tree, "colspan", "rowspan")  # trafilatura would make each spanned cell.
     title = tree.xpath("string(//title[not(ancestor::svg)])").strip() or tree.xpath("string(//h1)")
     links = _links(tree, url) if with_links else ()
     text = trafilatura.extract(tree, fast=True, include_comments=False)
     return _document(title, text or "", links)
 
 
-def read_pdf(data: bytes) -> Document:
-    return _document(*pdf.title_and_text(data, MAX_TEXT_LENGTH))
+def _readings(source: str, url: str, with_links: bool) -> Iterator[Document]:
+    """The start of the page, to settle for if the whole takes too long, and then the whole."""
+    yield _read_source(source[: SAFE_HTML_LENGTH // 4], url, with_links)
+    yield _read_source(source, url, with_links)
 
 
-def read_text(data: bytes, content_type: str = "") -> Document:
-    text = _decode(data[: 4 * MAX_TEXT_LENGTH], content_type)
-    return _document("", text) if _is_text(text) else Document()
+def _title_then_pages(data: bytes) -> Iterator[str]:
+    import pypdf
+
+    reader = pypdf.PdfReader(io.BytesIO(data))
+    title = reader.metadata.title if reader.metadata else None
+    yield str(title) if isinstance(title, str) else ""
+    room = MAX_TEXT_LENGTH
+    for page in reader.pages:
+        yield (text := page.extract_text()[:room])
+        room -= len(text)
+        if not room:
+            return
 
 
 def _document(title: str, text: str, links: tuple[Anchor, ...] = ()) -> Document:

@@ -240,13 +240,13 @@ def test_discourse(serve, site):
         ],
     }
     engine = serve("discourse", reply, username="kith")
-    assert found(engine, Query("bees IN:messages", 2, "day")) == [
+    assert found(engine, Query("bees IN:messages i'n:all", 2, "day")) == [
         (f"{site.url}/t/q-a/7", "Q&A", "It's"),
         (f"{site.url}/t/q-a/7/4", "Q&A", "It's"),
     ]
     [request] = site.requests
     text, _, since = request.query["q"].partition(" after:")
-    assert (text, request.query["page"]) == ("bees IN messages", "2")
+    assert (text, request.query["page"]) == ("bees IN messages i'n all", "2")
     assert 1 <= (datetime.now(UTC).date() - datetime.fromisoformat(since).date()).days <= 2
     assert (request.headers["Api-Key"], request.headers["Api-Username"]) == ("KEY", "kith")
 

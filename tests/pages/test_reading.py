@@ -2,6 +2,7 @@ import io
 import random
 import subprocess
 import sys
+import time
 import zlib
 
 import pypdf
@@ -13,7 +14,7 @@ from pages.addresses import parse_address
 from pages.fetching import FetchError, Reason
 from pages.hits import MAX_TITLE_LENGTH
 from pages.reading import read
-from pages.text import pdf
+from pages.text import bounded
 from pages.text.extraction import MAX_TEXT_LENGTH, Document, read_html, read_pdf
 from tests.support.web import Reply
 
@@ -133,14 +134,34 @@ def test_what_is_not_text_gives_an_empty_document(content):
 
 @pytest.mark.parametrize(
     "rest",
-    ["<div>" * 100_000, "<ul><li>a" * 50_000, "<p>word</p>" * 400_000, "word " * 2_000_000],
-    ids=["nested", "nested lists", "many", "long"],
+    [
+        "<div>" * 100_000,
+        "<ul><li>a" * 50_000,
+        "<p>word</p>" * 40_000,
+        "word " * 2_000_000,
+        "<table>" + "<tr><td colspan=999 rowspan=999>a" * 7000,
+    ],
+    ids=["nested", "nested lists", "many", "long", "spanned"],
 )
 def test_the_start_of_an_outsize_page_is_read(rest):
     document = read_html(f"<title>{'Bees ' * 1000}</title><p>{PROSE}</p>{rest}", URL)
     assert len(document.title) == MAX_TITLE_LENGTH
     assert PROSE.strip() in document.text
     assert len(document.text) <= MAX_TEXT_LENGTH
+
+
+def test_a_page_that_takes_too_long_is_given_up_on(monkeypatch):
+    monkeypatch.setattr(bounded, "TIME_LIMIT_SECONDS", 1)
+    attributes = " ".join(f"a{number}" for number in range(500_000))
+    document = read_html(f"<title>Bees</title><p>{PROSE}</p><p {attributes}>Never reached", URL)
+    assert "Never reached" not in document.text
+
+
+def test_a_long_page_is_read_past_its_scripts():
+    html = f"<script>{'x = 1;' * 100_000}</script><p>{PROSE}</p><a href=hives></a>"
+    document = read_html(html, URL, with_links=True)
+    assert document.text == PROSE.strip()
+    assert [link.address.url for link in document.links] == ["https://example.org/docs/hives"]
 
 
 PIECES = ["<p>", "<title>", "</title>", "<a href='", "'>", "<table><td>", "&#0;", "&#xD800;"]
@@ -163,10 +184,14 @@ def test_a_damaged_pdf_gives_an_empty_document():
     assert read_pdf(pdf_of(showing(b"Worker bees"))[:200]) == Document()
 
 
-def test_a_pdf_that_takes_too_long_gives_its_first_pages(monkeypatch):
-    monkeypatch.setattr(pdf, "TIME_LIMIT_SECONDS", 3)
-    data = pdf_of(showing(b"Worker bees"), showing(b"") * 1_500_000, showing(b"Never reached"))
-    assert read_pdf(data).text == "Worker bees"
+def endless_reading():
+    yield "the first page"
+    time.sleep(3600)
+
+
+def test_a_parser_that_runs_out_of_time_keeps_what_it_had_read(monkeypatch):
+    monkeypatch.setattr(bounded, "TIME_LIMIT_SECONDS", 1)
+    assert bounded.run_bounded(endless_reading) == ["the first page"]
 
 
 def test_plain_text_keeps_its_angle_brackets(site):

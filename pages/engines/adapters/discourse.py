@@ -16,7 +16,7 @@ from pages.engines.adapter import (
 )
 
 # Filters that would search that user's private messages and bookmarks.
-_PERSONAL_FILTER = re.compile(r"\b(in|\w+_messages):", re.IGNORECASE)
+_PERSONAL_FILTER = re.compile(r"(in|\w+_messages):", re.IGNORECASE)
 
 
 class Discourse(HttpAdapter):
@@ -26,7 +26,7 @@ class Discourse(HttpAdapter):
     covers_the_web = False
 
     def request_for(self, query: Query) -> Request:
-        text = _PERSONAL_FILTER.sub(r"\1 ", query.text)
+        text = " ".join(map(_disarm, query.text.split()))
         return Request(
             f"{self.base}/search.json",
             {"q": f"{text} after:{query.since}" if query.since else text, "page": query.page},
@@ -50,6 +50,11 @@ class Discourse(HttpAdapter):
                 text_at(topic, "title"),
                 without_highlights(text_at(post, "blurb")),
             )
+
+
+def _disarm(word: str) -> str:
+    unquoted = re.sub("[\"'“”]", "", word)  # Discourse ignores quotes when it looks for filters.
+    return word.replace(":", " ") if _PERSONAL_FILTER.match(unquoted) else word
 
 
 ADAPTER = Discourse
