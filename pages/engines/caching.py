@@ -6,10 +6,12 @@ query a single place in which to be forgotten.
 
 import time
 import zlib
+from collections.abc import Sequence
 
 from django.core.cache import cache
 from django.utils.crypto import salted_hmac
 
+from pages.addresses import Address
 from pages.engines.adapter import Query
 from pages.engines.configuration import Engine
 from pages.hits import Hit
@@ -18,21 +20,23 @@ KEEP_SECONDS = 5 * 60
 SLOTS = 256
 ANSWERS_PER_SLOT = 8
 
-_Slot = dict[bytes, tuple[float, list[Hit]]]
+# Hits are kept as tuples, which pickle many times faster than dataclasses.
+_Slot = dict[bytes, tuple[float, list[tuple[str, str, str, str, str]]]]
 
 
-def recall(engine: Engine, query: Query, asker: int | None) -> list[Hit] | None:
+def recall(engine: Engine, query: Query, asker: int | None) -> list[Hit]:
     slot: _Slot = cache.get(_slot_key(query.text), {})
-    expires, hits = slot.get(_digest(engine, query, asker), (0, None))
-    return hits if time.time() < expires else None
+    expires, rows = slot.get(_digest(engine, query, asker), (0, []))
+    return [Hit(Address(*row[:3]), *row[3:]) for row in rows] if time.time() < expires else []
 
 
-def remember(engine: Engine, query: Query, asker: int | None, hits: list[Hit]) -> None:
+def remember(engine: Engine, query: Query, asker: int | None, hits: Sequence[Hit]) -> None:
     if not (hits and engine.adapter.may_store):
         return
     key, now = _slot_key(query.text), time.time()
     slot: _Slot = cache.get(key, {})
-    slot[_digest(engine, query, asker)] = now + KEEP_SECONDS, hits
+    rows = [(hit.url, hit.address.host, hit.address.key, hit.title, hit.snippet) for hit in hits]
+    slot[_digest(engine, query, asker)] = now + KEEP_SECONDS, rows
     fresh = [(digest, answer) for digest, answer in slot.items() if now < answer[0]]
     cache.set(key, dict(fresh[-ANSWERS_PER_SLOT:]), KEEP_SECONDS)
 

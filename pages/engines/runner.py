@@ -85,7 +85,7 @@ async def _answer(engine: Engine, query: Query, private: bool, asker: int | None
         return Answer(engine, error=f"{state.error} It is paused for a while.")
     answer = await _call(engine, query, keep_record=not private)
     if not private:
-        caching.remember(engine, query, asker, list(answer.hits))
+        caching.remember(engine, query, asker, answer.hits)
     return answer
 
 
