@@ -1,0 +1,1 @@
+"""Bringing a member's history and bookmarks from browsers and other services."""

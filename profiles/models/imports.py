@@ -8,10 +8,15 @@ from django.urls import reverse
 from django.utils import timezone
 
 from community.models import Member
-from kith import live
 
 MAX_NAME_LENGTH = 200
 MAX_FOLDER_LENGTH = 500
+
+
+def uploads_folder() -> Path:
+    folder = Path(settings.DATA_DIR, "imports")
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
 
 
 class Import(models.Model):
@@ -29,7 +34,6 @@ class Import(models.Model):
     format = models.CharField(max_length=30)
     state = models.CharField(max_length=10, choices=State, default=State.IMPORTING)
     started_at = models.DateTimeField(default=timezone.now)
-    is_repeat = models.BooleanField(default=False)
     reads_pages = models.BooleanField(default=False)  # The member agreed to their being fetched
     attempts = models.PositiveSmallIntegerField(default=0)  # Starts since it last got anywhere
     failure = models.TextField(blank=True)
@@ -40,6 +44,7 @@ class Import(models.Model):
     imported = models.PositiveIntegerField(default=0)  # Its page was new
     duplicates = models.PositiveIntegerField(default=0)  # Its page was there already
     skipped = models.PositiveIntegerField(default=0)
+    imported_before = models.PositiveIntegerField(default=0)  # By earlier runs
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member", "digest"], name="one_import_each")]
@@ -58,22 +63,28 @@ class Import(models.Model):
     @property
     def upload(self) -> Path:
         """Where the file is kept until the import ends."""
-        return Path(settings.DATA_DIR, "imports", f"{self.pk}.upload")
+        return uploads_folder() / f"{self.pk}.upload"
 
     @property
-    def topic(self) -> str:
-        return live.member_topic(self.member_id, "imports")
+    def pages_added(self) -> int:
+        return self.imported + self.imported_before
 
 
 class Bookmark(models.Model):
     """How the member filed a page. Each import has its own, so a page may have several."""
 
     page = models.ForeignKey("Page", models.CASCADE, related_name="bookmarks")
-    source = models.ForeignKey(Import, models.CASCADE, related_name="bookmarks")
+    source = models.ForeignKey(Import, models.CASCADE, related_name="bookmarks", db_index=False)
     folder = models.CharField(max_length=MAX_FOLDER_LENGTH, blank=True)  # As in "Music / Strings"
     tags = models.JSONField(default=list)
     note = models.TextField(blank=True)
     added_at = models.DateTimeField(null=True)
+    position = models.PositiveIntegerField(null=True)  # Among the file's entries
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["source", "position"], name="one_bookmark_per_entry")
+        ]
 
     def __str__(self) -> str:
         return f"Bookmark {self.pk}"
