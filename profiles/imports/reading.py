@@ -55,9 +55,10 @@ def read_for_a_shift(member: Member) -> bool:
             host = page.address.host
             if time.monotonic() > end:
                 return True
-            if host not in busy_until and queue.filter(pk=page.pk).exists():
-                if wait := _read(member, page):
-                    busy_until[host] = time.monotonic() + wait
+            if host in busy_until or not queue.filter(pk=page.pk).exists():
+                continue  # The member may have just stopped the reading.
+            if wait := _read(member, page):
+                busy_until[host] = time.monotonic() + wait
         if busy_until:
             nap = min(busy_until.values()) - time.monotonic()
             time.sleep(min(max(nap, 0), LONGEST_NAP_SECONDS))

@@ -18,7 +18,7 @@ from profiles.imports.pace import Pace
 from profiles.imports.storing import store
 from profiles.imports.vetting import vet
 from profiles.models import Visit
-from profiles.models.imports import Bookmark, Import, Overlap, uploads_folder
+from profiles.models.imports import Bookmark, Import, Overlap, Skip, uploads_folder
 
 MAX_ATTEMPTS = 4
 MAX_REMARKS = 20
@@ -133,7 +133,8 @@ def _undo(source: Import) -> None:
             Bookmark.objects.filter(pk__in=bookmarks).delete()
             page_ids = sorted(set(bookmarks.values()))
             pages_changed.send(sender=None, member_id=source.member_id, page_ids=page_ids)
-    for rows in [source.overlaps, source.skips]:
+    records: list[QuerySet[Overlap | Skip]] = [source.overlaps.all(), source.skips.all()]
+    for rows in records:
         while ids := list(rows.values_list("pk", flat=True)[: pace.size]):
             with pace.turn():
                 rows.filter(pk__in=ids).delete()

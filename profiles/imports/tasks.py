@@ -6,7 +6,6 @@ from community.models import Member
 from kith import jobs
 from kith.jobs import PostponedError, job
 from profiles.imports import actions, reading, running
-from profiles.interests.actions import learn_from_past
 from profiles.models.imports import Import
 
 
@@ -37,7 +36,6 @@ def read_pages(member_id: int) -> None:
     actions.announce(member_id)
     if has_more:
         raise PostponedError
-    learn_from_past(member_id)
 
 
 @job(every=timedelta(hours=1))

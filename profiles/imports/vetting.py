@@ -40,9 +40,7 @@ class Objection(NamedTuple):
     may_quote: bool = False
 
 
-def vet(
-    member: Member, entries: Iterator[tuple[int, Entry]]
-) -> Iterator[Accepted | Rejected]:
+def vet(member: Member, entries: Iterator[tuple[int, Entry]]) -> Iterator[Accepted | Rejected]:
     # A history names the same pages again and again.
     @lru_cache(PAGES_REMEMBERED)
     def judge(url: str, title: str) -> Hit | Objection:

@@ -1,3 +1,4 @@
+# ruff: noqa: N999  # A command takes its name from its module.
 import json
 from pathlib import Path
 from typing import Any
@@ -58,8 +59,8 @@ def _summary(source: Import) -> list[str]:
         f"{formats.NAMES[source.format]}: {source.imported:,} imported, "
         f"{source.duplicates:,} already there, {source.skipped:,} skipped."
     ]
-    for skip in source.skips.order_by("pk")[:SKIPS_LISTED]:
-        lines.append(f"  Skipped {skip.place}: {skip.reason} {skip.label}".rstrip())
+    skips = source.skips.order_by("pk")[:SKIPS_LISTED]
+    lines += [f"  Skipped {skip.place}: {skip.reason} {skip.label}".rstrip() for skip in skips]
     if source.skipped > SKIPS_LISTED:
         lines.append(f"  The rest are listed at {settings.BASE_URL}{source.get_absolute_url()}")
     if source.reads_pages:
