@@ -23,6 +23,7 @@ from profiles.models.imports import Bookmark, Import, Overlap, Skip, uploads_fol
 MAX_ATTEMPTS = 4
 MAX_REMARKS = 20
 ENTRIES_KEPT_FROM_CHECK = 20_000
+LETTERS_KEPT_FROM_CHECK = 20 * limits.MB
 ANNOUNCE_EVERY_SECONDS = 0.4
 NOT_UTF8 = (
     "Some titles have letters that are not UTF-8, shown as “�”. "
@@ -85,7 +86,8 @@ def _checked_entries(source: Import) -> Iterator[Entry]:
 
 def _check(source: Import) -> list[Entry]:
     """Count the entries and note the remarks. Returns the first entries, to save reading again."""
-    count, first, remarks = 0, list[Entry](), dict[str, None]()
+    count = letters = 0
+    first, remarks = list[Entry](), dict[str, None]()
     for item in _items(source):
         if not isinstance(item, Entry):
             remarks[one_line(item, 500)] = None
@@ -95,7 +97,8 @@ def _check(source: Import) -> list[Entry]:
             raise RefusedError(
                 f"The file has more than the limit of {limits.MAX_ENTRIES:,} entries."
             )
-        if count <= ENTRIES_KEPT_FROM_CHECK:
+        if count <= ENTRIES_KEPT_FROM_CHECK and letters < LETTERS_KEPT_FROM_CHECK:
+            letters += len(item.url) + len(item.title) + len(str(item.filing))
             first.append(item)
         if UNDECODABLE in item.title:
             remarks[NOT_UTF8] = None

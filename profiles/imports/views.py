@@ -80,24 +80,22 @@ def share(request: MemberRequest, pk: int) -> HttpResponse:
     shared = Open.objects.filter(membership=membership, is_share=True).values("link__key")
     pages: QuerySet[Page] = (
         request.user.pages.filter(pk__in=source.bookmarks.filter(folder__in=names).values("page"))
+        .filter(pk__gt=max(_ids(request.GET, "after"), default=0))
         .exclude(key__in=shared)
         .order_by("pk")
     )
+    part = list(pages[:LINKS_PER_PREVIEW])
+    left = pages.count() - len(part)
     if request.method == "POST":
-        ticked = _ids(request.POST, "link")[:LINKS_PER_PREVIEW]
-        has_more = pages.count() > LINKS_PER_PREVIEW
-        count = actions.share(membership, pages.filter(pk__in=ticked))
+        ticked = set(_ids(request.POST, "link"))
+        count = actions.share(membership, [page for page in part if page.pk in ticked])
         messages.success(
             request, f"You shared {count} link{pluralize(count)} with {membership.community}."
         )
-        return redirect(request.get_full_path() if has_more else source)
-    page = page_of(request, pages, LINKS_PER_PREVIEW)
-    context = {
-        "import": source,
-        "membership": membership,
-        "page": page,
-        "links": list(filter(actions.is_shareable, page)),
-    }
+        # The next part starts after this one, so a link that was left out is not offered again.
+        return redirect(f"{request.get_full_path()}&after={part[-1].pk}" if left else source)
+    links = list(filter(actions.is_shareable, part))
+    context = {"import": source, "membership": membership, "links": links, "left": left}
     return render(request, "imports/share.html", context)
 
 

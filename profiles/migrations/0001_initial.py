@@ -71,7 +71,6 @@ class Migration(migrations.Migration):
                 ('format', models.CharField(max_length=30)),
                 ('state', models.CharField(choices=[('importing', 'Importing'), ('done', 'Done'), ('failed', 'Failed'), ('undoing', 'Undoing')], default='importing', max_length=10)),
                 ('started_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('is_repeat', models.BooleanField(default=False)),
                 ('reads_pages', models.BooleanField(default=False)),
                 ('attempts', models.PositiveSmallIntegerField(default=0)),
                 ('failure', models.TextField(blank=True)),
@@ -80,6 +79,7 @@ class Migration(migrations.Migration):
                 ('imported', models.PositiveIntegerField(default=0)),
                 ('duplicates', models.PositiveIntegerField(default=0)),
                 ('skipped', models.PositiveIntegerField(default=0)),
+                ('imported_before', models.PositiveIntegerField(default=0)),
                 ('member', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='imports', to=settings.AUTH_USER_MODEL)),
             ],
         ),
@@ -91,8 +91,9 @@ class Migration(migrations.Migration):
                 ('tags', models.JSONField(default=list)),
                 ('note', models.TextField(blank=True)),
                 ('added_at', models.DateTimeField(null=True)),
+                ('position', models.PositiveIntegerField(null=True)),
                 ('page', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='bookmarks', to='profiles.page')),
-                ('source', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='bookmarks', to='profiles.import')),
+                ('source', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='bookmarks', to='profiles.import')),
             ],
         ),
         migrations.CreateModel(
@@ -191,6 +192,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='import',
             constraint=models.UniqueConstraint(fields=('member', 'digest'), name='one_import_each'),
+        ),
+        migrations.AddConstraint(
+            model_name='bookmark',
+            constraint=models.UniqueConstraint(fields=('source', 'position'), name='one_bookmark_per_entry'),
         ),
         migrations.AddField(
             model_name='view',

@@ -150,8 +150,7 @@ def raindrop(links):
 
 def opml(links):
     rows = "".join(
-        f"<outline text={quoteattr(title)} xmlUrl={quoteattr(url)} "
-        f'created="{formatdate(at)}"/>'
+        f'<outline text={quoteattr(title)} xmlUrl={quoteattr(url)} created="{formatdate(at)}"/>'
         for url, title, at in links
     )
     return f'<opml version="2.0"><body>{rows}</body></opml>'.encode()

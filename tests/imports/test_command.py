@@ -28,7 +28,8 @@ def test_the_command_says_what_was_imported_and_what_was_skipped(ada):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [(b"Dear diary", "not a history"), (takeout(numbered(9))[:-9], "cut short")]
+    ("content", "cause"),
+    [(b"Dear diary", "not a history"), (takeout(numbered(9))[:-9], "cut short")],
 )
 def test_a_bad_file_fails_the_command_with_its_cause(ada, tmp_path, content, cause):
     (tmp_path / "file").write_bytes(content)

@@ -137,8 +137,10 @@ def test_chromes_frames_and_redirect_hops_are_not_visits(ada):
 
 
 def test_every_visit_is_kept_and_the_page_has_the_latest_time_and_a_title(ada):
-    visits = [Link("https://example.org/", title, NOON + day * 86_400) for day, title in
-              enumerate([""] * 150 + ["Named at last"])]
+    visits = [
+        Link("https://example.org/", title, NOON + day * 86_400)
+        for day, title in enumerate([""] * 150 + ["Named at last"])
+    ]
 
     source = bring(ada, support.takeout(visits))
 

@@ -29,7 +29,9 @@ from tests.support.jobs import run_jobs
 
 
 def everything():
-    return [list(model.objects.order_by("pk").values()) for model in [Page, Visit, Bookmark, Overlap]]
+    return [
+        list(model.objects.order_by("pk").values()) for model in [Page, Visit, Bookmark, Overlap]
+    ]
 
 
 @pytest.fixture

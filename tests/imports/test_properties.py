@@ -24,8 +24,12 @@ each_writer = pytest.mark.parametrize("write", WRITERS, ids=lambda write: write.
 awkward = st.sampled_from(["&amp;", "&copy", '"', "'", ",", ";", "\n", "<a>", "]]>", "\\", " | "])
 letters = st.characters(categories=["L", "N", "P", "S", "Zs"])
 titles = st.lists(awkward | letters, max_size=8).map("".join)
-tails = st.lists(st.sampled_from([*"a/?&=,;'(é茶", "%20", "&reg", "&amp;"]), max_size=8).map("".join)
-links = st.builds(Link, tails.map("https://example.org/{}".format), titles, st.integers(10**9, support.NOON))
+tails = st.lists(st.sampled_from([*"a/?&=,;'(é茶", "%20", "&reg", "&amp;"]), max_size=8).map(
+    "".join
+)
+links = st.builds(
+    Link, tails.map("https://example.org/{}".format), titles, st.integers(10**9, support.NOON)
+)
 
 
 def read(folder, content):

@@ -1,13 +1,10 @@
 """Imported pages are fetched only if the member agrees, and politely."""
 
 import time
-from datetime import timedelta
 
 import pytest
 
 from community.actions.sharing import set_always_private
-from kith import jobs
-from kith.models import Job
 from profiles.imports import reading, running
 from profiles.models import Page
 from tests.imports.support import NOON, Link, bring, netscape, send, shown, takeout, undo
@@ -55,9 +52,7 @@ def test_pages_are_read_newest_first_and_keep_the_members_title(ada, site, links
     }
 
 
-def test_a_site_is_asked_no_faster_than_the_fetch_delay(
-    ada, site, links, settings
-):
+def test_a_site_is_asked_no_faster_than_the_fetch_delay(ada, site, links, settings):
     settings.FETCH_DELAY = 0.3
     seen = []
     for path, reply in site.routes.items():

@@ -69,7 +69,7 @@ def test_a_long_folder_is_previewed_and_shared_in_parts(ada):
     preview = preview_of(ada, netscape(numbered(LINKS_PER_PREVIEW + 1)), "In no folder")
     first_part = boxes(ada.client.get(preview))
 
-    rest = ada.client.post(preview, {"link": list(first_part.values())}, follow=True)
+    rest = ada.client.post(preview, {"link": list(first_part.values())[:3]}, follow=True)
 
-    assert Link.objects.count() == LINKS_PER_PREVIEW
+    assert Link.objects.count() == 3
     assert list(boxes(rest)) == [f"Page {LINKS_PER_PREVIEW}"]
