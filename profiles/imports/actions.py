@@ -135,7 +135,9 @@ def _open_record(member: Member, digest: str, **described: str) -> Import:
             f"You have {limits.MAX_UNFINISHED} imports under way, which is the limit. "
             "Try again when one has ended."
         )
-    source, _ = Import.objects.select_for_update().get_or_create(described, member=member, digest=digest)
+    source, _ = Import.objects.select_for_update().get_or_create(
+        described, member=member, digest=digest
+    )
     if source.state == Import.State.UNDOING:
         raise ValidationError("That file’s import is being undone. Try again when it is gone.")
     if source.state != Import.State.IMPORTING:

@@ -6,7 +6,11 @@ from community.models import Member
 from kith import jobs
 from kith.jobs import PostponedError, job
 from profiles.imports import actions, reading, running
+from profiles.interests.actions import learn_from_past
 from profiles.models.imports import Import
+
+# The agents learn best from many visits at once, oldest first, but a reading can last for days.
+LEARN_DURING_READING_EVERY = timedelta(minutes=5)
 
 
 @job()
@@ -35,7 +39,15 @@ def read_pages(member_id: int) -> None:
     has_more = reading.read_for_a_shift(member)
     actions.announce(member_id)
     if has_more:
+        kind = "profiles.imports.tasks.learn_so_far"
+        jobs.enqueue(kind, member_id=member_id, bulk=True, delay=LEARN_DURING_READING_EVERY)
         raise PostponedError
+    learn_from_past(member_id)
+
+
+@job()
+def learn_so_far(member_id: int) -> None:
+    learn_from_past(member_id)
 
 
 @job(every=timedelta(hours=1))

@@ -105,6 +105,7 @@ files = st.tuples(
 @settings(quick, max_examples=15)
 @given(files=st.lists(files, min_size=2, max_size=3), order=st.randoms())
 def test_the_history_is_always_the_union_of_the_imports_that_stand(ada, files, order):
+    assert ada.client  # Signed in before the part that is rolled back
     with rolled_back():
         standing = {bring(ada, write(visits)): visits for write, visits in files}
         for source in [None, *order.sample(list(standing), len(standing))]:
