@@ -47,6 +47,7 @@ class EngineAdmin(admin.ModelAdmin[AddedEngine]):
         ("Who searches with it", {"fields": ["is_for_everyone", "communities", "is_standby"]}),
     ]
     list_display = ["name", "kind", "used_by", "role", "health", "latency"]
+    filter_horizontal = ["communities"]
     actions = ["test_selected"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[AddedEngine]:

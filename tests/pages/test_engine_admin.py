@@ -83,7 +83,7 @@ def test_an_engine_that_cannot_work_is_refused(root, form, message):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_key_is_kept_but_never_shown(root, site, settings, caplog):
-    settings.ENGINES = [f"serper={KEY}"]
+    settings.ENGINES = [f"searxng=http://kith:{KEY}@127.0.0.1:1"]
     site.add("/search", json_reply({"message": f"Unauthorized: {KEY}"}, 403))
     form = {"name": "Google", "kind": "serper", "url": site.url}
 
