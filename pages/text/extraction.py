@@ -32,6 +32,8 @@ SAFE_HTML_LENGTH = 300_000
 
 # No text has these control characters, and the start of almost any other file does.
 _BINARY = regex.compile(r"[\x00-\x08\x0e-\x1a]")
+# trafilatura draws tables as Markdown does, even in plain text.
+_TABLE_ROW = regex.compile(r"^\|.*\| *$", regex.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +87,11 @@ def _read_source(source: str, url: str, with_links: bool) -> Document:
     title = tree.xpath("string(//title[not(ancestor::svg)])").strip() or tree.xpath("string(//h1)")
     links = _links(tree, url) if with_links else ()
     text = trafilatura.extract(tree, fast=True, include_comments=False)
-    return _document(title, text or "", links)
+    return _document(title, _TABLE_ROW.sub(_cells_as_words, text or ""), links)
+
+
+def _cells_as_words(row: regex.Match[str]) -> str:
+    return regex.sub(r"(?<!\\)\|(---)?", " ", row[0]).replace(r"\|", "|")
 
 
 def _readings(source: str, url: str, with_links: bool) -> Iterator[Document]:

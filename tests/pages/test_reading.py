@@ -97,6 +97,16 @@ def test_a_page_is_decoded_as_a_browser_would(site, words, encoding, header, met
     assert served(site, html.encode(encoding), content_type) == Document(words, words)
 
 
+def test_a_table_is_read_as_words_and_other_bars_stay():
+    table = "<table><tr><th>Kind<th><th>Count<tr><td>a|b<td><p>Worker</p><p>bee</p><td>9</table>"
+    html = f"<article><p>{PROSE}</p>{table}<pre>ls | wc</pre></article>"
+    assert read_html(html, URL).text.splitlines()[1:] == [
+        "Kind Count",
+        "a|b Worker bee 9",
+        "ls | wc",
+    ]
+
+
 def test_one_bad_byte_costs_one_character():
     html = "<meta charset=utf-8><title>Grüße ? München</title>".encode().replace(b"?", b"\xff")
     assert read_html(html, URL).title == "Grüße \ufffd München"
