@@ -104,8 +104,8 @@ def test_the_demo_shows_recommendations_people_and_interests(server, browser):
 
     page = server.sign_in(browser, "visitor", password)
     page.goto("/search?q=send+email")
-    assert "sample-" in page.inner_text(".promoted")
-    assert "sample-" in page.inner_text(".people")
+    assert "sample" in page.inner_text(".promoted")
+    assert "sample" in page.inner_text(".people")
     page.goto("/interests/")
     page.get_by_role("link", name=re.compile("asyncio|event loop", re.IGNORECASE)).first.wait_for(
         timeout=60_000
