@@ -1,8 +1,11 @@
 """The parts of allauth that Kith uses. Its sign-up and mail pages stay unmounted."""
 
 from allauth.account import views
+from allauth.socialaccount.providers.openid_connect import views as oidc
 from django.urls import path, re_path, reverse_lazy
 from django.views.generic import TemplateView
+
+from community import single_sign_on
 
 urlpatterns = [
     path("login/", views.login, name="account_login"),
@@ -28,4 +31,12 @@ urlpatterns = [
         views.password_reset_from_key_done,
         name="account_reset_password_from_key_done",
     ),
+    path(
+        "password/none/",
+        TemplateView.as_view(template_name="account/no_password.html"),
+        name="account_set_password",
+    ),
+    path("oidc/<slug:provider_id>/login/", single_sign_on.start, name="openid_connect_login"),
+    path("oidc/<slug:provider_id>/login/callback/", oidc.callback, name="openid_connect_callback"),
+    path("oidc/cancelled/", views.login, name="socialaccount_login_cancelled"),
 ]

@@ -3,6 +3,7 @@ from typing import Any
 from allauth.account import forms as allauth_forms
 from allauth.account.adapter import DefaultAccountAdapter
 from django import forms
+from django.conf import settings
 from django.http import HttpRequest
 
 
@@ -15,6 +16,11 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]  # allauth is
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False  # People join by invitation.
+
+    def pre_authenticate(self, request: HttpRequest, **credentials: str) -> None:
+        if not settings.PASSWORDS:
+            raise forms.ValidationError("Passwords are switched off on this server.")
+        super().pre_authenticate(request, **credentials)
 
     def add_message(self, *args: object, **kwargs: object) -> None:
         """Leave out "Successfully signed in" and its like: the page shows as much."""

@@ -55,10 +55,15 @@ class NewMemberForm(UserCreationForm[Member]):
         self.fields["password2"].help_text = ""
 
 
-class SetupForm(NewMemberForm):
+class FoundingForm(SharingForm):
     community = LineField(
         label="Your community", max_length=80, help_text="The name of your team, lab or class."
     )
+    field_order = ["community", "sharing"]
+
+
+class NewFounderForm(NewMemberForm):
+    community = FoundingForm.base_fields["community"]
     field_order = ["username", "password1", "password2", "community", "sharing"]
 
 

@@ -1,16 +1,22 @@
-"""What a community's own page may show. Privacy rule 4 is enforced here."""
+"""What a community's own pages list. Privacy rule 4 is enforced here."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef, Prefetch, Q, QuerySet
+from django.db.models.functions import Lower
+from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 
-from community.models import Community, Link, Membership, Open
+from community import recommending
+from community.models import Community, Link, Membership, Open, Pin
 from community.privacy import CROWD
 
 LATELY = timedelta(days=14)
 OPENS_CONSIDERED = 1000
+RULES_SHOWN = 10
+SUBJECTS_OFFERED = 8
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,15 @@ def news_for(membership: Membership, link_ids: list[int], since: datetime) -> se
     return set(announceable(opens).values_list("link", flat=True))
 
 
+def front_page(community: Community) -> dict[str, Any]:
+    pins = Pin.objects.filter(link__community=community, link__is_gone=False)
+    return {
+        "pins": list(pins.select_related("link").order_by("words")),
+        "rules": recommending.start_here(community, RULES_SHOWN),
+        "finds": found_lately(community),
+    }
+
+
 def found_lately(community: Community, limit: int = 15) -> list[Find]:
     """By how many opened them. The order says nothing of when an unnamed member did."""
     recent = Open.objects.filter(
@@ -63,3 +78,27 @@ def _find(link: Link, members: int) -> Find:
     named: list[Open] = link.named  # type: ignore[attr-defined]  # Prefetched
     names = list(dict.fromkeys(opened.membership.name for opened in named))
     return Find(link, names, members, [opened for opened in named if opened.note][:2])
+
+
+def directory(community: Community) -> QuerySet[Membership]:
+    people = community.memberships.current().select_related("member")
+    return people.order_by(Lower("member__username"))
+
+
+def contributed_by(membership: Membership) -> QuerySet[Link]:
+    """For the member's own eyes: each link with how and when they vouched for it."""
+    links = Link.objects.filter(opens__membership=membership).annotate(
+        last_at=Max("opens__at"),
+        named=GreaterThan(Count("opens", filter=Q(opens__is_named=True)), 0),
+        shared_note=Max("opens__note"),
+    )
+    return links.order_by("-last_at")
+
+
+def subjects_to_offer(membership: Membership) -> list[str]:
+    """For the member's own eyes: the proposed subjects that they have not decided on."""
+    if not membership.is_named:
+        return []
+    decided = {*membership.expertise, *membership.declined_expertise}
+    proposed = recommending.proposed_expertise(membership, SUBJECTS_OFFERED + len(decided))
+    return [word for word in proposed if word not in decided][:SUBJECTS_OFFERED]

@@ -8,6 +8,7 @@ from django.urls import URLPattern, URLResolver
 from django.utils.module_loading import import_string
 from ninja import NinjaAPI, Schema
 
+from kith.api_docs import ReferencePage
 from kith.models import Job
 from kith.ratelimit import RateLimitedError
 
@@ -16,7 +17,7 @@ api = NinjaAPI(
     version="1",
     urls_namespace="api",
     auth=import_string(settings.API_AUTH),
-    docs_url=None,
+    docs=ReferencePage(),
 )
 
 

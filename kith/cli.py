@@ -19,10 +19,15 @@ COMMANDS = {
     "token": "Print a new API token",
     "import": "Import a member's history or bookmarks",
     "export": "Print all that is stored about a member",
+    "mcp": "Let an assistant search, over MCP",
     "load-log": "Seed a community from a click log",
 }
 # These decide the settings, so they start Django themselves.
-STANDALONE = {"serve": "kith.serving.main", "demo": "search.demo.main"}
+STANDALONE = {
+    "serve": "kith.serving.main",
+    "demo": "search.demo.main",
+    "mcp": "search.assistant.main",
+}
 CREATE_THE_INSTALLATION = {"adduser"}
 NEED_NO_INSTALLATION = {"makemigrations"}
 HELP = {"-h", "--help"}

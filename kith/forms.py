@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -53,3 +53,16 @@ def refusals_shown_in(form: forms.BaseForm) -> Iterator[None]:
         yield
     except ValidationError as error:
         form.add_error(None, error)
+
+
+def checked_by(form_class: type[forms.BaseForm], data: Mapping[str, Any]) -> dict[str, Any]:
+    """The cleaned values, for callers with no form on screen in which to show errors."""
+    form = form_class(data)
+    if not form.is_valid():
+        raise ValidationError(
+            [
+                f"{name}: {errors[0]}".removeprefix("__all__: ")
+                for name, errors in form.errors.items()
+            ]
+        )
+    return form.cleaned_data

@@ -42,6 +42,12 @@ def count(value: str) -> int:
     return int(value)
 
 
+def switch(value: str) -> bool:
+    if value.lower() not in {"on", "off"}:
+        raise ValueError("it must be on or off")
+    return value.lower() == "on"
+
+
 def origin(value: str) -> str:
     parts = urlsplit(value)
     if parts.scheme not in {"http", "https"} or not parts.hostname or parts.port == 0:

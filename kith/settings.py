@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+from django.core.exceptions import ImproperlyConfigured
 from django.http.request import split_domain_port
 
 from kith import options
@@ -59,6 +60,8 @@ USE_I18N = False
 INSTALLED_APPS = [
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -126,6 +129,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "kith.context.ways_to_sign_in",
             ],
         },
     }
@@ -174,6 +178,32 @@ ACCOUNT_FORMS = {
 }
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
+ACCOUNT_SIGNUP_REDIRECT_URL = "search:welcome"
+ACCOUNT_UNIQUE_EMAIL = False  # Addresses are not verified, so they identify nobody.
+
+# Single sign-on is optional
+
+OIDC_ISSUER = option("KITH_OIDC_ISSUER", "", str)
+OIDC_COMMUNITIES = option("KITH_OIDC_COMMUNITIES", "", options.items)
+PASSWORDS = option("KITH_PASSWORDS", "on", options.switch)
+_provider = {
+    "provider_id": "sso",
+    "name": "Single sign-on",
+    "client_id": option("KITH_OIDC_CLIENT_ID", "", str),
+    "secret": option("KITH_OIDC_SECRET", "", str),
+    "settings": {"server_url": OIDC_ISSUER, "oauth_pkce_enabled": True},
+}
+if (OIDC_ISSUER or not PASSWORDS) and not (OIDC_ISSUER and _provider["client_id"]):
+    raise ImproperlyConfigured(
+        "Single sign-on needs KITH_OIDC_ISSUER and KITH_OIDC_CLIENT_ID, "
+        "and KITH_PASSWORDS=off needs single sign-on."
+    )
+SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_provider] if OIDC_ISSUER else []}}
+SOCIALACCOUNT_ADAPTER = "community.single_sign_on.SingleSignOnAdapter"
+# By a link: the content security policy lets no form lead to another site.
+SOCIALACCOUNT_LOGIN_ON_GET = True
+SOCIALACCOUNT_QUERY_EMAIL = True
+ACCOUNT_DEFAULT_HTTP_PROTOCOL = urlsplit(BASE_URL).scheme
 
 # Mail is optional
 

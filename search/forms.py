@@ -1,5 +1,3 @@
-from typing import Any
-
 from django import forms
 from django.core.exceptions import ValidationError
 
@@ -55,11 +53,6 @@ class OptionsForm(forms.Form):
     time = forms.ChoiceField(choices=TIMES.items(), required=False)
     lang = forms.RegexField(LANGUAGE_PATTERN, required=False)
     safe = forms.ChoiceField(choices=SAFE_SEARCH.items(), required=False)
-
-    def options(self) -> dict[str, Any]:
-        if not self.is_valid():
-            raise ValidationError([f"{name}: {errors[0]}" for name, errors in self.errors.items()])
-        return self.cleaned_data
 
 
 class SiteRuleForm(forms.Form):

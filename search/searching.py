@@ -1,6 +1,6 @@
 """One search, as the page and the API both run it: what Kith knows at once, then the web."""
 
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -39,6 +39,7 @@ class Result:
     remark: str = ""  # Why it stands where it does
     visited_at: datetime | None = None
     recommended: RecommendedLink | None = None
+    finders: Sequence[str] = ()  # As the page names them
 
 
 @dataclass
@@ -73,7 +74,13 @@ class Searching:
 
     def from_community(self, links: list[RecommendedLink]) -> list[Result]:
         return [
-            Result(item.link.hit, self._token(item.link.hit), recommended=item) for item in links
+            Result(
+                item.link.hit,
+                self._token(item.link.hit),
+                recommended=item,
+                finders=self._named(item.by),
+            )
+            for item in links
         ]
 
     def from_history(self, hit: Hit, visited_at: datetime | None) -> Result:
@@ -100,6 +107,10 @@ class Searching:
             for hit, interest in ranked
             if self._allows(hit)
         ]
+
+    def _named(self, names: list[str]) -> list[str]:
+        others = [name for name in names if name != self.member.username]
+        return others if others == names else ["you", *others]
 
     def _allows(self, hit: Hit) -> bool:
         text = f"{hit.title} {hit.snippet}"

@@ -21,16 +21,12 @@ def unpin(pinned: Pin) -> None:
 
 
 @transaction.atomic
-def remove(community: Community, key: str) -> None:
-    """Never recommend the page with this address key, however often it is opened."""
+def set_removed(community: Community, key: str, *, removed: bool) -> None:
+    """A removed page is never recommended, however often it is opened."""
     link, _ = community.links.get_or_create(key=key)
-    link.pins.all().delete()
-    _update(link, is_removed=True)
-
-
-@transaction.atomic
-def restore(link: Link) -> None:
-    _update(link, is_removed=False)
+    if removed:
+        link.pins.all().delete()
+    _update(link, is_removed=removed)
 
 
 @transaction.atomic

@@ -2,6 +2,8 @@
 
 from typing import Any, TypeVar
 
+from allauth.account.models import EmailAddress
+from allauth.socialaccount.models import SocialAccount, SocialApp, SocialToken
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth.models import Group
@@ -15,6 +17,8 @@ from community.models import Community, Invitation, Member, Membership
 ModelT = TypeVar("ModelT", bound=Model)
 
 admin.site.unregister(Group)  # There are two roles, and each is a tick box.
+# With these, an administrator could sign in as a member without their being told.
+admin.site.unregister([EmailAddress, SocialAccount, SocialApp, SocialToken])
 
 
 class DiscreetAdmin(admin.ModelAdmin[ModelT]):

@@ -108,6 +108,15 @@ class Membership(models.Model):
         return self.member.username if self.member and self.member.is_active else "A former member"
 
     @property
+    def colleagues(self) -> MembershipQuerySet:
+        return Membership.objects.current().filter(community=self.community_id).exclude(pk=self.pk)
+
+    @property
+    def subjects(self) -> list[str]:
+        """What their profile shows."""
+        return self.expertise if self.is_named else []
+
+    @property
     def contributes(self) -> bool:
         return self.sharing in {self.Sharing.NAMED, self.Sharing.ANONYMOUS}
 

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
-from community import overview, recommending
+from community import overview
 from community.actions import moderating, opening, sharing
 from community.forms import PinForm, ShareForm
 from community.http import MemberRequest, membership_or_404, moderator_or_404, redirect_back
@@ -27,14 +27,7 @@ def open_result(request: MemberRequest) -> HttpResponse:
 
 def home(request: MemberRequest, slug: str) -> HttpResponse:
     membership = membership_or_404(request.user, slug)
-    community = membership.community
-    pins = Pin.objects.filter(link__in=community.links.recommendable())
-    context = {
-        "membership": membership,
-        "pins": pins.select_related("link").order_by("words"),
-        "rules": recommending.start_here(community, 10),
-        "finds": overview.found_lately(community),
-    }
+    context = {"membership": membership, **overview.front_page(membership.community)}
     return render(request, "community/home.html", context)
 
 
@@ -88,7 +81,7 @@ def unpin(request: MemberRequest, slug: str, pk: int) -> HttpResponse:
 @require_POST
 def remove(request: MemberRequest, slug: str, key: str) -> HttpResponse:
     community = moderator_or_404(request.user, slug).community
-    moderating.remove(community, key)
+    moderating.set_removed(community, key, removed=True)
     messages.success(request, "That link will not be recommended again.")
     return redirect_back(request)
 
@@ -96,5 +89,5 @@ def remove(request: MemberRequest, slug: str, key: str) -> HttpResponse:
 @require_POST
 def restore(request: MemberRequest, slug: str, key: str) -> HttpResponse:
     community = moderator_or_404(request.user, slug).community
-    moderating.restore(get_object_or_404(community.links, key=key))
+    moderating.set_removed(community, key, removed=False)
     return redirect_back(request)

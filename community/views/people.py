@@ -1,11 +1,11 @@
 """The directory, and questions between colleagues."""
 
 from django.contrib import messages
-from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from community import overview
 from community.actions import asking
 from community.forms import AnswerForm, QuestionForm
 from community.http import MemberRequest, membership_or_404, page_of
@@ -15,15 +15,13 @@ from kith.forms import refusals_shown_in
 
 def directory(request: MemberRequest, slug: str) -> HttpResponse:
     membership = membership_or_404(request.user, slug)
-    people = membership.community.memberships.current().select_related("member")
-    page = page_of(request, people.order_by(Lower("member__username")), 100)
+    page = page_of(request, overview.directory(membership.community), 100)
     return render(request, "community/directory.html", {"membership": membership, "page": page})
 
 
 def ask(request: MemberRequest, slug: str, pk: int) -> HttpResponse:
     membership = membership_or_404(request.user, slug)
-    colleagues = membership.community.memberships.current().exclude(pk=membership.pk)
-    colleague = get_object_or_404(colleagues, pk=pk)
+    colleague = get_object_or_404(membership.colleagues, pk=pk)
     form = QuestionForm(request.POST or None, initial={"text": request.GET.get("q", "")})
     if form.is_valid():
         return redirect(asking.ask(membership, colleague, form.cleaned_data["text"]))

@@ -1,16 +1,14 @@
 """What a member gives away, and taking it back."""
 
 from django.contrib import messages
-from django.db.models import Count, Max, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from community import recommending
+from community import overview
 from community.actions import forgetting, joining, sharing
 from community.forms import AlwaysPrivateForm, ExpertiseForm, SharingForm
 from community.http import MemberRequest, membership_or_404, page_of, redirect_back
-from community.models import Link, Membership
 
 
 def contributions(request: MemberRequest, slug: str) -> HttpResponse:
@@ -20,26 +18,13 @@ def contributions(request: MemberRequest, slug: str) -> HttpResponse:
         joining.choose_sharing(membership, form.cleaned_data["sharing"])
         messages.success(request, "Your choice is saved.")
         return redirect_back(request)
-    links = Link.objects.filter(opens__membership=membership).annotate(
-        last_at=Max("opens__at"),
-        named=Count("opens", filter=Q(opens__is_named=True)),
-        shared_note=Max("opens__note"),
-    )
     context = {
         "membership": membership,
         "form": form,
-        "page": page_of(request, links.order_by("-last_at")),
-        "proposed": _undecided_expertise(membership),
+        "page": page_of(request, overview.contributed_by(membership)),
+        "proposed": overview.subjects_to_offer(membership),
     }
     return render(request, "community/contributions.html", context)
-
-
-def _undecided_expertise(membership: Membership) -> list[str]:
-    decided = {*membership.expertise, *membership.declined_expertise}
-    proposed = (
-        recommending.proposed_expertise(membership, 8 + len(decided)) if membership.is_named else []
-    )
-    return [word for word in proposed if word not in decided][:8]
 
 
 @require_POST

@@ -8,6 +8,7 @@ from ninja import Body, Field, Query, Router, Schema, Status
 
 from community.actions.forgetting import forget_links
 from community.http import MemberRequest
+from kith.schemas import DONE, NO_CONTENT, Window
 from pages.api import hit_from_request
 from pages.hits import Hit
 from pages.text.extraction import read_html
@@ -65,14 +66,10 @@ def add_visits(
 
 
 @router.get("/history", response=History)
-def history(
-    request: MemberRequest,
-    limit: Annotated[int, Query(ge=1, le=1000)] = 50,
-    offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
-) -> History:
+def history(request: MemberRequest, window: Annotated[Window, Query(...)]) -> History:
     """One item for each page, newest first."""
     pages = request.user.pages.order_by(F("visited_at").desc(nulls_last=True), "-pk")
-    rows = list(pages.values_list("pk", "url", "title", "visited_at")[offset : offset + limit])
+    rows = list(pages.values_list("pk", "url", "title", "visited_at")[window.rows])
     interests = top_interests([pk for pk, *_ in rows])
     items = [
         HistoryItem(url=url, title=title, at=at, interest=interests.get(pk))
@@ -81,13 +78,13 @@ def history(
     return History(count=pages.count(), items=items)
 
 
-@router.delete("/history", response={204: None})
+@router.delete("/history", response=NO_CONTENT)
 def forget(request: MemberRequest, url: str) -> Status[None]:
     """Forget the page, with this member's opens of it."""
     key = hit_from_request(url).address.key
     if not actions.forget_pages(request.user, request.user.pages.filter(key=key)):
         forget_links(request.user, [key])  # It may have been shared without being visited.
-    return Status(204, None)
+    return DONE
 
 
 def _sighting(visit: VisitIn) -> actions.Sighting:

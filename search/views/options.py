@@ -1,7 +1,6 @@
 """What a member can do about one result, and their standing preferences."""
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -11,7 +10,7 @@ from community.actions import sharing
 from community.forms import ShareForm
 from community.http import MemberRequest, moderator_or_404, redirect_back
 from community.tickets import Ticket
-from kith.forms import refusals_shown_in
+from kith.forms import checked_by, refusals_shown_in
 from pages.hits import Hit
 from search import bangs, sites
 from search.forms import BangForm, SiteRuleForm
@@ -43,10 +42,8 @@ def result(request: MemberRequest) -> HttpResponse:
 
 @require_POST
 def set_site_rule(request: MemberRequest) -> HttpResponse:
-    form = SiteRuleForm(request.POST)
-    if not form.is_valid():
-        raise ValidationError([errors[0] for errors in form.errors.values()])
-    site, effect, slug = (form.cleaned_data[name] for name in ["site", "effect", "community"])
+    rule = checked_by(SiteRuleForm, request.POST)
+    site, effect, slug = rule["site"], rule["effect"], rule["community"]
     owner = moderator_or_404(request.user, slug).community if slug else request.user
     sites.set_rule(owner, site, effect)
     done = {"raise": "raised", "lower": "lowered", "block": "blocked", "": "ranked as usual"}[

@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_GET
 
 from community.http import MemberRequest, chosen_membership, spend_request
+from kith.forms import checked_by
 from pages.engines import Batch, Outcome
 from search import bangs, forms, query
 from search.searching import Searching
@@ -51,7 +52,7 @@ def results(request: MemberRequest) -> HttpResponseBase:
 def _options(request: MemberRequest) -> dict[str, Any]:
     """The page's options. Language and safe search carry over from the last search."""
     remembered = request.session.get("search_options", {})
-    options = forms.OptionsForm(remembered | request.GET.dict()).options()
+    options = checked_by(forms.OptionsForm, remembered | request.GET.dict())
     lasting = {name: options[name] for name in ["lang", "safe"] if options[name]}
     if lasting != remembered:
         request.session["search_options"] = lasting

@@ -5,7 +5,7 @@ from ninja import Field, Query, Router, Schema
 
 from community.http import MemberRequest, chosen_membership
 from pages.engines import Outcome
-from search import query
+from search import query, suggesting
 from search.forms import LANGUAGE_PATTERN, MAX_PAGE
 from search.searching import Searching
 
@@ -24,20 +24,20 @@ class SearchIn(Schema):
 
 
 class HitOut(Schema):
-    url: str = Field(alias="hit.url")
-    title: str = Field(alias="hit.title")
-    snippet: str = Field(alias="hit.snippet")
+    url: str = Field(validation_alias="hit.url")
+    title: str = Field(validation_alias="hit.title")
+    snippet: str = Field(validation_alias="hit.snippet")
     token: str
 
 
 class CommunityHitOut(HitOut):
-    promoted: bool = Field(alias="recommended.promoted")
-    reason: str = Field(alias="recommended.reason")
-    by: list[str] = Field(alias="recommended.by")
+    promoted: bool = Field(validation_alias="recommended.promoted")
+    reason: str = Field(validation_alias="recommended.reason")
+    by: list[str] = Field(validation_alias="recommended.by")
 
 
 class PersonOut(Schema):
-    name: str = Field(alias="membership.name")
+    name: str = Field(validation_alias="membership.name")
     reason: str
     promoted: bool
 
@@ -86,3 +86,9 @@ def search(request: MemberRequest, given: Annotated[SearchIn, Query(...)]) -> di
         "web": web,
         "engines": outcomes,
     }
+
+
+@router.get("/suggestions", response=list[str])
+def suggestions(request: MemberRequest, q: str) -> list[str]:
+    """Completions for what has been typed so far."""
+    return suggesting.suggest(request.user, q)
