@@ -37,6 +37,10 @@ class SentenceModel:
         rows = [self._embed_one(text) for text in texts]
         return np.array(rows, dtype=np.float32).reshape(len(texts), self.dimensions)
 
+    def count_tokens(self, text: str) -> int:
+        """How many pieces the model cuts the text into. A word that it knows is one."""
+        return len(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
     def _embed_one(self, text: str) -> Vectors:
         ids = np.array([self._tokenizer.encode(text[:MAX_CHARACTERS]).ids], dtype=np.int64)
         feed = {

@@ -48,6 +48,15 @@ def set_up(administrator: Member, community_name: str, sharing: str) -> Membersh
     return join(administrator, community, sharing, moderator=True)
 
 
+def ensure_community(slug: str) -> Community:
+    community = Community.objects.filter(slug__iexact=slug).first()
+    if community is None:
+        community = Community(slug=slug, name=slug)
+        community.full_clean()
+        community.save()
+    return community
+
+
 def invite(community: Community, *, once: bool = False) -> Invitation:
     ratelimit.spend("invitations", community.pk, limit=INVITATIONS_PER_HOUR, seconds=3600)
     return community.invitations.create(uses_left=1 if once else None)

@@ -9,7 +9,7 @@ from django.core.management import CommandError, CommandParser
 from django.db import transaction
 
 from community.actions import joining
-from community.models import Community, Member, Membership
+from community.models import Member, Membership
 from kith.commands import KithCommand
 
 
@@ -39,7 +39,7 @@ class Command(KithCommand):
             with transaction.atomic():
                 member.save()
                 if community:
-                    joining.join(member, _community(community), sharing, moderator=admin)
+                    joining.join(member, joining.ensure_community(community), sharing, moderator=admin)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from None
         return f"Created {member}" + (f" in {community}." if community else ".")
@@ -54,12 +54,3 @@ def _password() -> str:
     if password != getpass("Password again: "):
         raise CommandError("The passwords differ.")
     return password
-
-
-def _community(slug: str) -> Community:
-    community = Community.objects.filter(slug__iexact=slug).first()
-    if community is None:
-        community = Community(slug=slug, name=slug)
-        community.full_clean()
-        community.save()
-    return community
