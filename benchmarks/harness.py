@@ -11,8 +11,8 @@ from typing import TypeVar
 import django
 import numpy as np
 
+from kith.database import migrate
 from kith.installation import Installation
-from kith.serving import migrate
 
 T = TypeVar("T")
 
@@ -29,7 +29,7 @@ def install(**settings: str) -> Installation:
     installation = Installation.locate()
     installation.prepare()
     django.setup()
-    migrate(installation)
+    migrate()
     return installation
 
 

@@ -8,12 +8,13 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, ManagementUtility, get_commands
 from django.utils.module_loading import import_string
 
-from kith import serving
+from kith import database
 from kith.installation import Installation
 
 COMMANDS = {
     "serve": "Serve the portal, with its worker",
     "demo": "Try a sample community, with no network",
+    "worker": "Run a worker, for scaled mode",
     "adduser": "Create a member",
     "reset-password": "Print a one-time link for setting a password",
     "token": "Print a new API token",
@@ -64,8 +65,8 @@ def _manage(installation: Installation, command: str, arguments: list[str]) -> N
     if name not in get_commands():
         raise CommandError(f"There is no command {command!r}. See `kith --help`.")
     if creates:
-        serving.migrate(installation)
-    elif needs_installation and not installation.exists():
+        database.migrate()
+    elif needs_installation and not database.is_installed():
         raise CommandError(
             f"There is no installation in {installation.folder}. "
             "Run `kith serve` first, or set KITH_DATA_DIR."

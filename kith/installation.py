@@ -1,12 +1,17 @@
 """The data folder. Settings are read from it, so nothing here may need them."""
 
+import contextlib
 import os
 import secrets
 import shutil
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import environ
 import platformdirs
+from django.core.management import CommandError
+from filelock import FileLock, Timeout
 
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8000
@@ -25,16 +30,42 @@ class Installation:
     def database(self) -> Path:
         return self.folder / "kith.sqlite3"
 
-    def exists(self) -> bool:
-        return self.database.exists()
+    def lock(self, name: str) -> FileLock:
+        return FileLock(self.folder / f"{name}.lock")
+
+    @contextlib.contextmanager
+    def exclusively(self) -> Iterator[None]:
+        """Keep out a second embedded server, or a restore."""
+        lock = self.lock("server")
+        try:
+            lock.acquire(timeout=1)
+        except Timeout:
+            raise CommandError(f"Kith is already serving {self.folder}. Stop it first.") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def read_settings(self) -> None:
+        """Add the folder's `.env` to the environment, which takes precedence."""
+        if (self.folder / ".env").exists():
+            environ.Env.read_env(self.folder / ".env", parse_comments=False)
 
     def prepare(self) -> None:
         """Make the folder and the secret key, unless they are there."""
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not self.secret_key():
-            key_file = self.folder / "secret_key"
-            key_file.touch(mode=0o600)
-            key_file.write_text(secrets.token_urlsafe(50))
+        if self.folder.stat().st_mode & 0o077:  # Someone made it for us.
+            with contextlib.suppress(PermissionError):  # `kith doctor` says so.
+                self.folder.chmod(0o700)
+        with self.lock("start"):
+            if not self.secret_key():
+                self.store_secret_key(secrets.token_urlsafe(50))
+
+    def store_secret_key(self, key: str) -> None:
+        draft = self.folder / "secret_key.new"
+        draft.touch(mode=0o600)
+        draft.write_text(key)
+        draft.replace(self.folder / "secret_key")
 
     def secret_key(self) -> str:
         return self._read("secret_key")
@@ -47,11 +78,11 @@ class Installation:
     def record_address(self, host: str, port: int) -> None:
         (self.folder / "address").write_text(f"{host} {port}")
 
-    def fresh_scratch_folder(self) -> Path:
-        """An empty folder for temporary files, less whatever a crash left there."""
-        scratch = self.folder / "scratch"
+    def fresh_scratch_folder(self, name: str) -> Path:
+        """An empty folder for one server's temporary files, less whatever a crash left there."""
+        scratch = self.folder / "scratch" / name
         shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir(exist_ok=True)
+        scratch.mkdir(parents=True, exist_ok=True)
         return scratch
 
     def _read(self, name: str) -> str:

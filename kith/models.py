@@ -1,5 +1,9 @@
+from datetime import timedelta
+
 from django.db import models
 from django.utils import timezone
+
+WORKER_SILENCE = timedelta(seconds=20)
 
 
 class JobQuerySet(models.QuerySet["Job"]):
@@ -8,6 +12,9 @@ class JobQuerySet(models.QuerySet["Job"]):
 
     def running(self) -> "JobQuerySet":
         return self.filter(state=Job.State.RUNNING)
+
+    def abandoned(self) -> "JobQuerySet":
+        return self.running().filter(leased_until__lt=timezone.now())
 
     def pending(self) -> "JobQuerySet":
         return self.due() | self.running()
@@ -34,6 +41,9 @@ class Job(models.Model):
     priority = models.SmallIntegerField(choices=Priority, default=Priority.PROMPT)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     due_at = models.DateTimeField(default=timezone.now)
+    leased_until = models.DateTimeField(null=True, blank=True)
+    # Names one attempt, so that a worker that was given up for dead cannot settle the next.
+    claim = models.UUIDField(null=True, blank=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     # Only the class: an exception's message may quote a member's private text.
     error = models.CharField(max_length=200, blank=True)
@@ -50,6 +60,23 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return self.kind
+
+
+class WorkerQuerySet(models.QuerySet["Worker"]):
+    def alive(self) -> "WorkerQuerySet":
+        return self.filter(seen_at__gte=timezone.now() - WORKER_SILENCE)
+
+
+class Worker(models.Model):
+    """A worker process's latest sign of life."""
+
+    id = models.UUIDField(primary_key=True)
+    seen_at = models.DateTimeField()
+
+    objects = WorkerQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return str(self.pk)
 
 
 class Event(models.Model):

@@ -1,13 +1,17 @@
 """Readers for the KITH_ settings. A malformed value stops start-up and is named."""
 
+import contextlib
 import ipaddress
 import math
 import os
+import re
 import socket
 from collections.abc import Callable
-from typing import TypeVar
+from importlib.util import find_spec
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
+import environ
 from django.core.exceptions import ImproperlyConfigured
 
 T = TypeVar("T")
@@ -20,6 +24,36 @@ def option(name: str, default: str, parse: Callable[[str], T]) -> T:
         return parse(os.environ.get(name, "").strip() or default)
     except ValueError as error:
         raise ImproperlyConfigured(f"{name} is not valid: {error}") from None
+
+
+def is_scaled() -> bool:
+    given = [bool(option(name, "", str)) for name in ["KITH_DATABASE_URL", "KITH_REDIS_URL"]]
+    if any(given) and not all(given):
+        raise ImproperlyConfigured("Scaled mode needs both KITH_DATABASE_URL and KITH_REDIS_URL.")
+    if all(given) and not all(map(find_spec, ["psycopg", "psycopg_pool", "redis"])):
+        raise ImproperlyConfigured(
+            "Scaled mode needs more libraries. In Kith's source folder: pip install '.[scaled]'"
+        )
+    return all(given)
+
+
+def postgresql(value: str) -> dict[str, Any]:
+    """Django's settings for the database. No error quotes the value, which holds a password."""
+    with contextlib.suppress(ValueError):
+        if urlsplit(value).scheme in {"postgres", "postgresql"}:
+            database: dict[str, Any] = environ.Env.db_url_config(value)
+            if database["NAME"]:
+                return database
+    raise ValueError("it must look like postgresql://user:password@host:5432/database")
+
+
+def redis(value: str) -> str:
+    with contextlib.suppress(ValueError):
+        parts = urlsplit(value)
+        has_server = parts.scheme in {"redis", "rediss"} and parts.hostname and parts.port != 0
+        if has_server and re.fullmatch(r"/?\d*", parts.path):
+            return value
+    raise ValueError("it must look like redis://host:6379/0")
 
 
 def items(value: str) -> list[str]:

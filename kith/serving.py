@@ -1,4 +1,4 @@
-"""`kith serve`: the web server, with the worker as its child."""
+"""`kith serve`: the web server, and in embedded mode the worker as its child."""
 
 import argparse
 import contextlib
@@ -15,9 +15,9 @@ from functools import partial
 import django
 import uvicorn
 from django.conf import settings
-from django.core.management import CommandError, call_command
-from filelock import FileLock, Timeout
+from django.core.management import CommandError
 
+from kith import database, options
 from kith.installation import DEFAULT_HOST, DEFAULT_PORT, Installation
 from kith.signals import server_starting
 
@@ -36,55 +36,56 @@ def main(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(prog="kith serve", description="Serve the portal.")
     parser.add_argument("--host", default=DEFAULT_HOST, help="default: %(default)s")
     parser.add_argument("--port", default=DEFAULT_PORT, type=port_number, help="default: 8000")
-    options = parser.parse_args(arguments)
-    serve(Installation.locate(), options.host, options.port)
+    given = parser.parse_args(arguments)
+    serve(Installation.locate(), given.host, given.port)
 
 
 def serve(installation: Installation, host: str, port: int) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Clean up as after Ctrl-C.
     installation.prepare()
-    with _only_server(installation), _listen(host, port) as listener:
-        # The settings follow from the address, so Django starts only now.
-        installation.record_address(host, listener.getsockname()[1])
+    installation.read_settings()
+    is_scaled = options.is_scaled()
+    with contextlib.ExitStack() as stack:
+        if not is_scaled:
+            stack.enter_context(installation.exclusively())
+        listener = stack.enter_context(_listen(host, port))
+        port = listener.getsockname()[1]
         # Uploads are private and large, and the system's temporary folder may be in memory.
-        tempfile.tempdir = str(installation.fresh_scratch_folder())
-        django.setup()
-        migrate(installation)
+        scratch = f"{socket.gethostname()}-{port}" if is_scaled else ""
+        tempfile.tempdir = str(installation.fresh_scratch_folder(scratch))
+        with installation.lock("start"):
+            # The settings follow from the address, so Django starts only now.
+            installation.record_address(host, port)
+            django.setup()
+        database.migrate()
         say = partial(print, flush=True)
         server_starting.send(sender=None, say=say)
-        config = uvicorn.Config(
-            "kith.asgi:application",
-            lifespan="off",
-            log_config=None,
-            access_log=False,  # It would hold every query.
-            proxy_headers=False,
-            server_header=False,
-            timeout_graceful_shutdown=3,
-            ws_max_size=4096,
-        )
-        config.load()
+        database.release_connection()
+        server = _web_server()
         say(f"Kith is at {settings.BASE_URL}, with its data in {installation.folder}")
+        if is_scaled:
+            say("This is scaled mode: background work needs `kith worker` too.")
+        else:
+            stack.enter_context(_worker())
         say("Press Ctrl-C to stop.")
-        with _worker(), contextlib.suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run(sockets=[listener])
+        with contextlib.suppress(KeyboardInterrupt):
+            server.run(sockets=[listener])
 
 
-def migrate(installation: Installation) -> None:
-    with FileLock(installation.folder / "migrate.lock"):
-        call_command("migrate", interactive=False, verbosity=0)
-
-
-@contextlib.contextmanager
-def _only_server(installation: Installation) -> Iterator[None]:
-    lock = FileLock(installation.folder / "server.lock")
-    try:
-        lock.acquire(timeout=1)
-    except Timeout:
-        raise CommandError(f"Kith is already serving {installation.folder}.") from None
-    try:
-        yield
-    finally:
-        lock.release()
+def _web_server() -> uvicorn.Server:
+    config = uvicorn.Config(
+        "kith.asgi:application",
+        lifespan="off",
+        log_config=None,
+        access_log=False,  # It would hold every query.
+        proxy_headers=bool(settings.PROXIES),
+        forwarded_allow_ips=[str(network) for network in settings.PROXIES],
+        server_header=False,
+        timeout_graceful_shutdown=3,
+        ws_max_size=4096,
+    )
+    config.load()
+    return uvicorn.Server(config)
 
 
 def _listen(host: str, port: int) -> socket.socket:

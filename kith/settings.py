@@ -18,8 +18,7 @@ django_stubs_ext.monkeypatch()
 
 _installation = Installation.locate()
 DATA_DIR = _installation.folder
-if (DATA_DIR / ".env").exists():
-    environ.Env.read_env(DATA_DIR / ".env", parse_comments=False)
+_installation.read_settings()
 
 # Kith's own settings
 
@@ -30,6 +29,9 @@ MODEL = option("KITH_MODEL", "Xenova/all-MiniLM-L6-v2", str)
 FETCH_NETWORKS = option("KITH_FETCH_NETWORKS", "", options.networks)
 FETCH_DELAY = option("KITH_FETCH_DELAY", "1", options.seconds)
 RATE_LIMIT = option("KITH_RATE_LIMIT", "300", options.count)
+PROXIES = option("KITH_PROXIES", "", options.networks)
+IS_SCALED = options.is_scaled()
+REDIS_URL = option("KITH_REDIS_URL", "", options.redis) if IS_SCALED else ""
 
 # What the apps add to the API and the websocket, named here so that this layer imports none
 
@@ -88,12 +90,24 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "kith.middleware.RefusalMiddleware",
 ]
 
-DATABASES = {
-    "default": {
+if IS_SCALED:
+    _database = option("KITH_DATABASE_URL", "", options.postgresql)
+    _database["ENGINE"] = "kith.backends.postgresql"
+    _database["OPTIONS"] = {
+        "application_name": "kith",
+        "connect_timeout": 5,
+        "options": "-c jit=off",  # Compiling takes longer than any of Kith's queries.
+        **_database.get("OPTIONS", {}),
+        "pool": {"min_size": 1, "max_size": 20, "timeout": 10, "reconnect_timeout": 3},
+    }
+    _cache = {"BACKEND": "kith.backends.cache.SharedCache", "LOCATION": REDIS_URL}
+else:
+    _database = {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": _installation.database,
         "OPTIONS": {
@@ -105,15 +119,18 @@ DATABASES = {
             ),
         },
     }
-}
+    _cache = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
+DATABASES = {"default": _database}
+CACHES = {"default": {**_cache, "OPTIONS": {"MAX_ENTRIES": 10_000}}}
 
-CACHES = {
+# Each web process reads events from the database for its own sockets, so this layer serves both
+# modes, and live updates do not depend on Redis.
+CHANNEL_LAYERS = {
     "default": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "OPTIONS": {"MAX_ENTRIES": 10_000},
+        "BACKEND": "channels.layers.InMemoryChannelLayer",
+        "CONFIG": {"group_expiry": 60 * 60 * 24 * 365},  # A tab may stay open for days.
     }
 }
-CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
 
 # A wheel carries these folders inside the package; a checkout has them beside it.
 _package = Path(__file__).resolve().parent
@@ -148,7 +165,15 @@ if _host in options.EVERY_INTERFACE and not os.environ.get("KITH_BASE_URL"):
     # Colleagues may know this machine by any name. Links never come from the Host header.
     ALLOWED_HOSTS = ["*"]
 CSRF_TRUSTED_ORIGINS = [BASE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
+_is_https = BASE_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _is_https
+# Only a trusted proxy can say that a request came over HTTPS. Without one this would loop.
+SECURE_SSL_REDIRECT = _is_https and bool(PROXIES)
+SECURE_SSL_HOST = urlsplit(BASE_URL).netloc
+SECURE_REDIRECT_EXEMPT = ["^health$"]
+SECURE_HSTS_SECONDS = 60 * 60 * 24 * 365 if _is_https else 0
+# They ask for HSTS on every subdomain, for ever. That is for the domain's owner to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Cookies ignore the port, so Django's default names would collide with other apps on the host.
 SESSION_COOKIE_NAME = "kith_session"
 SESSION_COOKIE_AGE = 60 * 60 * 24 * 60
@@ -229,8 +254,13 @@ CELERY_IMPORTS = [
     "profiles.imports.tasks",
     "profiles.interests.tasks",
 ]
-CELERY_BROKER_URL = "memory://"
-CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05}
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"global_keyprefix": "kith:", "socket_connect_timeout": 2, "interval_max": 2}
+    if IS_SCALED
+    else {"polling_interval": 0.05}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # However long Redis is away
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 # The dispatcher bounds the work in flight. A second bound here only adds waiting.
@@ -245,6 +275,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
+        "psycopg.pool": {"level": "ERROR"},
         # These quote the addresses and queries that they work on.
         **{
             name: {"handlers": [], "propagate": False, "level": "CRITICAL"}

@@ -4,10 +4,16 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from kith.jobs import job
-from kith.models import Event
+from kith.models import Event, Job, Worker
+
+KEEP_EVENTS = timedelta(minutes=10)
+KEEP_FAILED_JOBS = timedelta(days=30)
 
 
 @job(every=timedelta(minutes=10))
 def prune() -> None:
-    Event.objects.filter(at__lt=timezone.now() - timedelta(minutes=10)).delete()
+    now = timezone.now()
+    Event.objects.filter(at__lt=now - KEEP_EVENTS).delete()
+    Job.objects.filter(state=Job.State.FAILED, due_at__lt=now - KEEP_FAILED_JOBS).delete()
+    Worker.objects.exclude(pk__in=Worker.objects.alive()).delete()
     call_command("clearsessions")

@@ -1,27 +1,46 @@
-"""The server's child process: a Celery worker with the dispatcher beside it."""
+"""A Celery worker with a dispatcher beside it: `kith worker`, or the server's child process."""
 
 import os
 import sys
 import threading
-from typing import Any
 
 import django
-from celery.signals import setup_logging, worker_ready
+from celery.signals import setup_logging, worker_ready, worker_shutting_down
 from django.conf import settings
-from filelock import FileLock
+from django.db import connection
 
 from kith.celery import app
+from kith.installation import Installation
 
 
-def main() -> None:
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+def work() -> None:
+    from kith.jobs.dispatcher import Dispatcher, schedule_periodic
+
     os.nice(5)  # Members' searches come first.
-    django.setup()
+    dispatcher = Dispatcher(app)
     # Any receiver stops Celery from replacing Django's logging.
     setup_logging.connect(lambda **_: None, weak=False)
-    worker_ready.connect(_start_dispatcher)
-    with FileLock(settings.DATA_DIR / "worker.lock"):
-        app.Worker(pool_cls="threads", concurrency=settings.WORKER_THREADS, quiet=True).start()
+    worker_ready.connect(lambda **_: dispatcher.start(), weak=False)
+    worker_shutting_down.connect(lambda **_: dispatcher.stop(), weak=False)
+    app.loader.import_default_modules()
+    schedule_periodic(app)
+    connection.close()
+    # Dispatchers bound the work in flight. The broker may deal it out unevenly, so there are
+    # threads to spare, which start only if they are needed.
+    app.Worker(pool_cls="threads", concurrency=2 * settings.WORKER_THREADS, quiet=True).start()
+
+
+def work_for_parent() -> None:
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    django.setup()
+    from kith.jobs import queue
+    from kith.models import Job, Worker
+
+    with Installation.locate().lock("worker"):
+        # As the only worker, this one need not wait for the last one's leases to run out.
+        Worker.objects.all().delete()
+        queue.recover(Job.objects.running())
+        work()
 
 
 def _exit_with_parent() -> None:
@@ -30,13 +49,5 @@ def _exit_with_parent() -> None:
     os._exit(0)  # No clean-up is needed: unfinished jobs are still rows.
 
 
-def _start_dispatcher(**_: Any) -> None:
-    from kith.jobs import dispatcher, queue
-
-    queue.recover_interrupted()  # Safe, because the lock makes this the only worker.
-    dispatcher.schedule_periodic(app)
-    threading.Thread(target=dispatcher.dispatch_forever, args=[app], daemon=True).start()
-
-
 if __name__ == "__main__":
-    main()
+    work_for_parent()

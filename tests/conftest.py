@@ -10,12 +10,19 @@ from community.models import Community
 from tests.support.cast import enrol
 from tests.support.engines import SearXNG
 from tests.support.server import Server
+from tests.support.services import IS_SCALED
 from tests.support.web import Site
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=100
 )
 hypothesis.settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(config, items):
+    other_mode = "embedded" if IS_SCALED else "scaled"
+    config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker(other_mode)])
+    items[:] = [item for item in items if not item.get_closest_marker(other_mode)]
 
 
 @pytest.hookimpl(wrapper=True)

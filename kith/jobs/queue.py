@@ -1,10 +1,13 @@
-"""The life of a job's row: queued, leased, then finished, put off or failed."""
+"""The life of a job's row: queued, leased, claimed, then finished, put off or failed."""
 
 import json
+from collections.abc import Collection
 from datetime import timedelta
+from uuid import UUID, uuid4
 
 from django.conf import settings
-from django.db import transaction
+from django.db import IntegrityError, transaction
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from kith.models import Job
@@ -12,6 +15,8 @@ from kith.models import Job
 MAX_ATTEMPTS = 5
 FIRST_RETRY = timedelta(seconds=5)
 THREADS_KEPT_FOR_PROMPT_JOBS = 3
+# A job comes round again this long after its worker died, or after the broker lost it.
+LEASE = timedelta(seconds=20)
 
 
 def enqueue(
@@ -41,46 +46,78 @@ def enqueue(
     )
 
 
-def lease_next() -> Job | None:
-    """Mark the most urgent job that may start as running, and return it."""
+def lease_next(workers: int = 1) -> Job | None:
+    """Mark the most urgent job that this many workers have room for as running, and return it."""
     running = Job.objects.running()
     startable = Job.objects.due().exclude(lane__in=running.values("lane"))
     priorities = list(running.values_list("priority", flat=True))
-    if len(priorities) >= settings.WORKER_THREADS:
+    if len(priorities) >= workers * settings.WORKER_THREADS:
         return None
-    bulk_threads = settings.WORKER_THREADS - THREADS_KEPT_FOR_PROMPT_JOBS
+    bulk_threads = workers * (settings.WORKER_THREADS - THREADS_KEPT_FOR_PROMPT_JOBS)
     if priorities.count(Job.Priority.BULK) >= bulk_threads:
         startable = startable.filter(priority=Job.Priority.PROMPT)
     if not startable.exists():  # Spares the write lock while jobs wait for their lane.
         return None
-    with transaction.atomic():
-        job = startable.select_for_update(skip_locked=True).order_by("priority", "due_at").first()
-        if job:
-            job.state, job.key = Job.State.RUNNING, None
-            job.attempts += 1
-            job.save(update_fields=["state", "key", "attempts"])
-        return job
+    try:
+        return _lease_first(startable.order_by("priority", "due_at"))
+    except IntegrityError:  # Another dispatcher has just filled the lane.
+        return None
+
+
+@transaction.atomic
+def _lease_first(jobs: QuerySet[Job]) -> Job | None:
+    job = jobs.select_for_update(skip_locked=True).first()
+    if job:
+        job.state, job.key, job.claim = Job.State.RUNNING, None, None
+        job.leased_until = timezone.now() + LEASE
+        job.save(update_fields=["state", "key", "claim", "leased_until"])
+    return job
+
+
+def claim(job_id: int) -> Job | None:
+    """Begin an attempt at a leased job. Of many deliveries of one lease, only the first does."""
+    token = uuid4()
+    Job.objects.running().filter(pk=job_id, claim=None).update(
+        claim=token, attempts=F("attempts") + 1, leased_until=timezone.now() + LEASE
+    )
+    return Job.objects.filter(pk=job_id, claim=token).first()
+
+
+def renew(claims: Collection[UUID]) -> None:
+    Job.objects.running().filter(claim__in=claims).update(leased_until=timezone.now() + LEASE)
+
+
+def release(job: Job) -> None:
+    """Put back a leased job that nobody has claimed."""
+    _still_held(job).update(state=Job.State.WAITING)
+
+
+def finish(job: Job) -> None:
+    _still_held(job).delete()
 
 
 def postpone(job: Job, delay: timedelta) -> None:
-    Job.objects.filter(pk=job.pk).update(
-        state=Job.State.WAITING, due_at=timezone.now() + delay, attempts=0
-    )
+    _still_held(job).update(state=Job.State.WAITING, due_at=timezone.now() + delay, attempts=0)
 
 
 def fail(job: Job, error: str) -> None:
     """Try again later, each time four times later, and in the end leave it to the admin."""
-    Job.objects.filter(pk=job.pk).update(
+    _still_held(job).update(
         state=Job.State.FAILED if job.attempts >= MAX_ATTEMPTS else Job.State.WAITING,
         due_at=timezone.now() + FIRST_RETRY * 4 ** (min(job.attempts, MAX_ATTEMPTS) - 1),
         error=error,
     )
 
 
-def recover_interrupted() -> None:
-    """Requeue what the last worker was doing when it died, unless that keeps killing it."""
-    interrupted = Job.objects.running()
-    interrupted.filter(attempts__gte=MAX_ATTEMPTS).update(
-        state=Job.State.FAILED, error="WorkerDied"
-    )
-    interrupted.update(state=Job.State.WAITING)
+def recover(abandoned: QuerySet[Job]) -> None:
+    """Requeue running jobs that nobody is working on, unless they keep killing their worker."""
+    if abandoned.exists():
+        abandoned.filter(attempts__gte=MAX_ATTEMPTS).update(
+            state=Job.State.FAILED, error="WorkerDied"
+        )
+        abandoned.update(state=Job.State.WAITING)
+
+
+def _still_held(job: Job) -> QuerySet[Job]:
+    """The job's row, unless its lease ran out and it has gone to someone else."""
+    return Job.objects.running().filter(pk=job.pk, claim=job.claim)

@@ -2,25 +2,63 @@
 
 import asyncio
 import logging
+import time
 from collections import defaultdict
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 
 from asgiref.sync import sync_to_async
 from channels.layers import BaseChannelLayer
-from django.db import DatabaseError
-from django.db.models import Max
+from django.db import Error, connection
+from django.db.models import Q
 
+from kith import database
 from kith.live.events import Ids
 from kith.models import Event
 
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.1
+LONGEST_TRANSACTION_SECONDS = 60
+MAX_OVERTAKEN = 1000
 
 # A thread of its own keeps one connection open, and never queues behind a page being rendered.
 _in_relay_thread = sync_to_async(
     thread_sensitive=False, executor=ThreadPoolExecutor(1, thread_name_prefix="relay")
 )
+
+
+class EventReader:
+    """Gives each event once, from now on.
+
+    On PostgreSQL a later id can commit first, so the ids that were passed over are awaited.
+    """
+
+    def __init__(self) -> None:
+        latest = list(Event.objects.order_by("-pk").values_list("pk", flat=True)[:MAX_OVERTAKEN])
+        self._last_id = latest[-1] if latest else 0
+        self._awaited: dict[int, float] = {}  # Until when: their transaction may have rolled back.
+        self._advance(reversed(latest))
+
+    def read(self) -> list[Event]:
+        now = time.monotonic()
+        self._awaited = {pk: until for pk, until in self._awaited.items() if now < until}
+        unread = Q(pk__gt=self._last_id) | Q(pk__in=list(self._awaited))
+        try:
+            events = list(Event.objects.filter(unread).order_by("pk"))
+        except Error:
+            connection.close()  # So that the next read starts afresh.
+            raise
+        self._advance(event.pk for event in events)
+        return events
+
+    def _advance(self, ids: Iterable[int]) -> None:
+        until = time.monotonic() + LONGEST_TRANSACTION_SECONDS
+        for pk in ids:
+            self._awaited.pop(pk, None)
+            passed_over = range(max(self._last_id + 1, pk - MAX_OVERTAKEN), pk)
+            self._awaited.update(dict.fromkeys(passed_over, until))
+            self._last_id = max(self._last_id, pk)
 
 
 class Relay:
@@ -31,10 +69,10 @@ class Relay:
         self._task: asyncio.Task[None] | None = None
 
     async def attach(self, channel_name: str, layer: BaseChannelLayer) -> None:
-        last_id = await _last_event_id()
-        self._sockets.add(channel_name)
         if self._task is None:
-            self._task = asyncio.create_task(self._forward(layer, last_id))
+            reader = await _start_reading()
+            self._task = self._task or asyncio.create_task(_forward(reader, layer))
+        self._sockets.add(channel_name)
 
     def detach(self, channel_name: str) -> None:
         self._sockets.discard(channel_name)
@@ -42,30 +80,27 @@ class Relay:
             self._task.cancel()
             self._task = None
 
-    async def _forward(self, layer: BaseChannelLayer, last_id: int) -> None:
-        while True:
-            await asyncio.sleep(POLL_SECONDS)
-            try:
-                events = await _events_after(last_id)
-            except DatabaseError:
-                logger.exception("Could not read live events")
-                continue
-            batches: dict[str, list[Ids]] = defaultdict(list)
-            for event in events:
-                batches[event.topic].append(event.ids)
-                last_id = event.pk
-            for topic, batch in batches.items():
-                await layer.group_send(topic, {"type": "changed", "topic": topic, "events": batch})
-
 
 @_in_relay_thread
-def _last_event_id() -> int:
-    return Event.objects.aggregate(last=Max("pk"))["last"] or 0
+def _start_reading() -> EventReader:
+    database.release_connection()  # It may have died since the last socket closed.
+    return EventReader()
 
 
-@_in_relay_thread
-def _events_after(last_id: int) -> list[Event]:
-    return list(Event.objects.filter(pk__gt=last_id).order_by("pk"))
+async def _forward(reader: EventReader, layer: BaseChannelLayer) -> None:
+    read = _in_relay_thread(reader.read)
+    while True:
+        await asyncio.sleep(POLL_SECONDS)
+        try:
+            events = await read()
+        except Error:
+            logger.warning("Live updates wait for the database")
+            continue
+        batches: dict[str, list[Ids]] = defaultdict(list)
+        for event in events:
+            batches[event.topic].append(event.ids)
+        for topic, batch in batches.items():
+            await layer.group_send(topic, {"type": "changed", "topic": topic, "events": batch})
 
 
 relay = Relay()

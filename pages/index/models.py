@@ -35,7 +35,7 @@ class Shelf(models.Model):
 
 
 class Entry(models.Model):
-    """A document's tokens. Triggers keep the inverted index in step with this table."""
+    """A document's tokens. The database keeps the inverted index in step with this table."""
 
     shelf = models.ForeignKey(Shelf, models.CASCADE, related_name="entries")
     tokens = models.TextField()

@@ -22,6 +22,24 @@ NO_FTS5 = [
     "DROP TRIGGER pages_entry_deleted",
     "DROP TABLE pages_postings",
 ]
+GIN = [
+    # The cost keeps the planner from ever splitting every document instead of using the index.
+    """CREATE OR REPLACE FUNCTION pages_tokens(text) RETURNS text[]
+        LANGUAGE plpgsql IMMUTABLE STRICT COST 100000
+        AS 'BEGIN RETURN string_to_array($1, '' ''); END'""",
+    # A search looks up hundreds of tokens, and each would scan the list of pending updates.
+    """CREATE INDEX pages_postings ON pages_entry USING gin (pages_tokens(tokens))
+        WITH (fastupdate = off)""",
+]
+NO_GIN = ["DROP INDEX pages_postings", "DROP FUNCTION pages_tokens"]
+
+
+def run(**statements_by_vendor):
+    def operation(apps, editor):
+        for statement in statements_by_vendor[editor.connection.vendor]:
+            editor.execute(statement)
+
+    return operation
 
 
 def id_field():
@@ -58,5 +76,7 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.RunSQL(FTS5, NO_FTS5),
+        migrations.RunPython(
+            run(sqlite=FTS5, postgresql=GIN), run(sqlite=NO_FTS5, postgresql=NO_GIN)
+        ),
     ]

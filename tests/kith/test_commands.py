@@ -74,6 +74,7 @@ def test_every_setting_is_documented():
     assert used == documented
 
 
+@pytest.mark.embedded
 def test_a_served_installation(server):
     server.start()
     server.run("adduser", "ada", "--community", "lab")
@@ -98,6 +99,7 @@ def test_a_served_installation(server):
     assert "Traceback" not in server.output.partition("DisallowedHost")[2]
 
 
+@pytest.mark.embedded
 def test_the_demo_shows_recommendations_people_and_interests(server, browser):
     server.start("demo")
     password = wait_until(lambda: re.search(r"the password (\S+)", server.output))[1]

@@ -7,7 +7,8 @@ from django.utils import timezone
 from kith import jobs
 from kith.celery import app
 from kith.jobs import PostponedError, dispatcher, job, queue
-from kith.models import Job
+from kith.jobs.dispatcher import Dispatcher
+from kith.models import Event, Job
 from tests.support.html import text
 from tests.support.jobs import run_jobs
 
@@ -28,6 +29,17 @@ def explode(number):
 @job()
 def wait_an_hour():
     raise PostponedError(timedelta(hours=1))
+
+
+@job()
+def outlast_the_lease():
+    let_leases_run_out()
+    done.append(Job.objects.get().state)
+
+
+def let_leases_run_out():
+    Job.objects.update(leased_until=timezone.now() - timedelta(seconds=1))
+    Dispatcher(app).beat()
 
 
 @pytest.fixture(autouse=True)
@@ -101,12 +113,77 @@ def test_a_failing_job_backs_off_blocks_nothing_and_ends_up_in_admin(admin_clien
 
 def test_work_that_a_dead_worker_held_is_done_by_the_next():
     jobs.enqueue(note.name, number=1)
-    queue.lease_next()
+    queue.claim(queue.lease_next().pk)
+    Dispatcher(app).beat()
+    run_jobs()
+    assert done == []
 
-    queue.recover_interrupted()
+    let_leases_run_out()
     run_jobs()
 
     assert done == [1]
+
+
+def test_a_job_that_keeps_killing_its_worker_ends_up_in_admin():
+    jobs.enqueue(note.name, number=1)
+    while leased := queue.lease_next():
+        queue.claim(leased.pk)
+        let_leases_run_out()
+
+    assert Job.objects.get(state="failed", attempts=queue.MAX_ATTEMPTS).error == "WorkerDied"
+
+
+def test_a_message_that_the_broker_loses_costs_the_job_no_attempt():
+    jobs.enqueue(note.name, number=1)
+    for _ in range(2 * queue.MAX_ATTEMPTS):
+        queue.lease_next()
+        let_leases_run_out()
+
+    run_jobs()
+
+    assert done == [1]
+
+
+def test_a_message_that_comes_twice_is_worked_on_once():
+    jobs.enqueue(note.name, number=1)
+    leased = queue.lease_next()
+
+    assert queue.claim(leased.pk)
+    note(leased.pk)
+
+    assert done == []
+
+
+def test_a_worker_that_was_given_up_for_dead_cannot_settle_the_next_attempt():
+    jobs.enqueue(note.name, number=1)
+    stale = queue.claim(queue.lease_next().pk)
+    let_leases_run_out()
+    current = queue.claim(queue.lease_next().pk)
+
+    queue.fail(stale, "Late")
+    queue.finish(stale)
+
+    assert Job.objects.running().get().claim == current.claim
+
+
+def test_a_slow_job_keeps_its_lease():
+    jobs.enqueue(outlast_the_lease.name)
+
+    run_jobs()
+
+    assert done == ["running"]
+
+
+def test_old_events_and_failed_jobs_are_pruned():
+    for days in [0, 31]:
+        then = timezone.now() - timedelta(days=days)
+        Event.objects.create(topic=str(days), at=then)
+        Job.objects.create(kind=str(days), state="failed", due_at=then)
+    jobs.enqueue("kith.tasks.prune")
+
+    run_jobs()
+
+    assert Event.objects.get().topic == Job.objects.get(state="failed").kind == "0"
 
 
 def test_status_counts_work_that_is_due_or_running_and_not_what_is_put_off(ada):
@@ -122,6 +199,10 @@ def test_status_counts_work_that_is_due_or_running_and_not_what_is_put_off(ada):
 def test_periodic_work_is_scheduled_once_however_often_the_worker_starts():
     app.loader.import_default_modules()
     dispatcher.schedule_periodic(app)
+    running = queue.lease_next()
+    dispatcher.schedule_periodic(app)
+    assert Job.objects.filter(kind=running.kind).count() == 1
+    queue.release(running)
     run_jobs()
     dispatcher.schedule_periodic(app)
 

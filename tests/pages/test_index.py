@@ -70,6 +70,7 @@ def test_after_any_changes_the_index_agrees_with_a_plain_scan(changes):
 
 @pytest.mark.django_db(transaction=True)  # FTS5 writes when a transaction commits.
 @pytest.mark.parametrize("delete", [lambda: index.remove("a", [1]), lambda: index.discard("a")])
+@pytest.mark.embedded  # It reads SQLite's own tables.
 def test_no_word_is_ever_readable_and_even_its_digest_goes(delete):
     index.put("a", [document(1, "zymurgy")])
     index.put("b", [document(1, "zymurgy")])

@@ -1,40 +1,30 @@
 """The `kith` command, run as a user runs it."""
 
 import os
-import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import httpx
 
 from tests.support.cast import PASSWORD
+from tests.support.services import IS_SCALED, Redis, free_port, shared_postgresql, wait_until
 
 ROOT = Path(__file__).parents[2]
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-def wait_until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (outcome := condition()):
-        assert time.monotonic() < deadline, "It did not happen in time."
-        time.sleep(0.1)
-    return outcome
-
-
 class Server:
-    def __init__(self, folder):
+    """One `kith serve`. In scaled mode it has a database, a Redis and a worker of its own."""
+
+    def __init__(self, folder, *, scaled=IS_SCALED):
         self.folder = folder
+        self.redis = Redis() if scaled else None
+        self.workers = []
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.process = None
         self._tokens = {}
-        self._log = folder.with_suffix(".log")
+        self._log = folder.with_suffix(f".{self.port}.log")
         self.env = {
             "KITH_DATA_DIR": str(folder),
             "KITH_ENGINES": "none",
@@ -46,14 +36,19 @@ class Server:
             # Children refuse any connection but loopback, as this process does.
             "PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "tests/support/offline")]),
         }
+        if self.redis:
+            self.env["KITH_DATABASE_URL"] = shared_postgresql().new_database()
+            self.env["KITH_REDIS_URL"] = self.redis.url
 
     def __enter__(self):
+        if self.redis:
+            self.redis.start()
         return self
 
     def __exit__(self, *_):
-        if self.process and self.process.poll() is None:
-            self.process.terminate()
-            self.process.wait()
+        self.stop()
+        if self.redis:
+            self.redis.stop()
         assert "Tests may only connect to loopback" not in self.output
 
     @property
@@ -77,18 +72,36 @@ class Server:
             self.run("adduser", name, "--community", community, "--sharing", sharing)
 
     def start(self, command="serve"):
-        with self._log.open("a") as log:
-            self.process = subprocess.Popen(
-                [sys.executable, "-m", "kith", command, "--port", str(self.port)],
-                env=os.environ | self.env,
-                stdout=log,
-                stderr=log,
-            )
+        self.process = self._spawn(command, "--port", str(self.port))
         wait_until(self._is_up)
+        if self.redis and command == "serve" and not self.workers:
+            self.add_worker()
+
+    def add_worker(self):
+        self.workers.append(self._spawn("worker"))
+
+    def twin(self):
+        """Another web server for this scaled installation, with no worker."""
+        twin = Server(self.folder, scaled=False)
+        twin.env, twin._tokens = self.env, self._tokens
+        return twin
+
+    def stop(self):
+        self.kill_workers()
+        if self.process and self.process.poll() is None:
+            self.process.terminate()
+            self.process.wait()
 
     def kill(self):
         self.process.kill()
         self.process.wait()
+        self.kill_workers()
+
+    def kill_workers(self):
+        while self.workers:
+            worker = self.workers.pop()
+            worker.kill()
+            worker.wait()
 
     def api(self, name):
         if name not in self._tokens:
@@ -104,6 +117,11 @@ class Server:
         with page.expect_navigation():
             page.keyboard.press("Enter")
         return page
+
+    def _spawn(self, *arguments):
+        with self._log.open("a") as log:
+            command = [sys.executable, "-m", "kith", *arguments]
+            return subprocess.Popen(command, env=os.environ | self.env, stdout=log, stderr=log)
 
     def _is_up(self):
         assert self.process.poll() is None, self.output

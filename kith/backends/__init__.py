@@ -1,0 +1,1 @@
+"""Django's backends for scaled mode, taught to ride out a restart of their service."""

@@ -1,0 +1,70 @@
+import logging
+import time
+from functools import cache
+from typing import Any
+
+from django.core.cache.backends.base import DEFAULT_TIMEOUT, BaseCache
+from django.core.cache.backends.locmem import LocMemCache
+from django.core.cache.backends.redis import RedisCache
+from redis import RedisError
+
+logger = logging.getLogger(__name__)
+
+TIMEOUT_SECONDS = 1
+RETRY_SECONDS = 2
+
+
+class _Stores:
+    def __init__(self, url: str) -> None:
+        timeouts = {"socket_timeout": TIMEOUT_SECONDS, "socket_connect_timeout": TIMEOUT_SECONDS}
+        self.redis = RedisCache(url, {"KEY_PREFIX": "kith", "OPTIONS": timeouts})
+        self.memory = LocMemCache(url, {"OPTIONS": {"MAX_ENTRIES": 10_000}})
+        self.retry_at = 0.0  # Zero while Redis answers
+
+    def call(self, method: str, *arguments: Any) -> Any:
+        if time.monotonic() >= self.retry_at:
+            try:
+                result = getattr(self.redis, method)(*arguments)
+            except RedisError:
+                if not self.retry_at:
+                    logger.warning("Redis does not answer. Until it does, limits are per process.")
+                self.retry_at = time.monotonic() + RETRY_SECONDS
+            else:
+                if self.retry_at:
+                    self.retry_at = 0
+                    self.memory.clear()  # From now on, deletions would pass it by.
+                return result
+        return getattr(self.memory, method)(*arguments)
+
+
+# Django makes a backend for every request, and each would open its own connection.
+_stores = cache(_Stores)
+
+
+class SharedCache(BaseCache):
+    """Redis, with this process's memory standing in while Redis is down."""
+
+    def __init__(self, location: str, params: dict[str, Any]) -> None:
+        super().__init__(params)
+        self._call = _stores(location).call
+
+    def add(self, key: Any, value: Any, timeout: Any = DEFAULT_TIMEOUT, version: Any = None) -> Any:
+        return self._call("add", key, value, timeout, version)
+
+    def get(self, key: Any, default: Any = None, version: Any = None) -> Any:
+        return self._call("get", key, default, version)
+
+    def set(self, key: Any, value: Any, timeout: Any = DEFAULT_TIMEOUT, version: Any = None) -> Any:
+        return self._call("set", key, value, timeout, version)
+
+    def touch(self, key: Any, timeout: Any = DEFAULT_TIMEOUT, version: Any = None) -> Any:
+        return self._call("touch", key, timeout, version)
+
+    def incr(self, key: Any, delta: int = 1, version: Any = None) -> Any:
+        return self._call("incr", key, delta, version)
+
+    def delete(self, key: Any, version: Any = None) -> Any:
+        return self._call("delete", key, version)
+
+    def clear(self) -> None:
+        self._call("clear")

@@ -1,0 +1,50 @@
+"""The little that depends on which database Kith runs on."""
+
+from django.conf import settings
+from django.core.management import CommandError, call_command
+from django.db import connection
+from django.db.models import Model
+
+from kith.installation import Installation
+
+
+def is_installed() -> bool:
+    installation = Installation.locate()
+    if not settings.IS_SCALED:
+        return installation.database.exists()
+    check_reachable()
+    has_tables = "django_migrations" in connection.introspection.table_names()
+    return has_tables and bool(installation.secret_key())
+
+
+def check_reachable() -> None:
+    """Fail at once and with the cause, where the pool would wait and then give none."""
+    if settings.IS_SCALED:
+        import psycopg
+
+        try:
+            psycopg.connect(**connection.get_connection_params()).close()
+        except psycopg.Error as error:
+            cause = str(error).splitlines()[0]
+            raise CommandError(f"Cannot use the database in KITH_DATABASE_URL: {cause}") from None
+
+
+def migrate() -> None:
+    check_reachable()
+    with Installation.locate().lock("migrate"):
+        call_command("migrate", interactive=False, verbosity=0)
+
+
+def lock(model: type[Model], pk: int) -> None:
+    """Make transactions about this row take turns, as all do on SQLite.
+
+    Lock before reading what decides the write, and a member before a community.
+    """
+    if connection.features.has_select_for_update:
+        list(model._base_manager.select_for_update(no_key=True).filter(pk=pk).values("pk"))
+
+
+def release_connection() -> None:
+    """Call before a long wait, so that other requests can use this one's place in the pool."""
+    if settings.IS_SCALED and not connection.in_atomic_block:
+        connection.close()
