@@ -39,10 +39,11 @@ def withdraw_searches(searches: QuerySet[Search]) -> None:
 @transaction.atomic
 def forget_searches(member: Member, searches: QuerySet[Search]) -> None:
     """Delete these searches of the member's, with everything that was opened from them."""
-    searches = searches.filter(member=member)
-    forgetting_searches.send(sender=None, member=member, searches=searches)
-    withdraw_searches(searches)
-    searches.delete()
+    for ids in changes.batches(list(searches.filter(member=member).values_list("pk", flat=True))):
+        batch = Search.objects.filter(pk__in=ids)
+        forgetting_searches.send(sender=None, member=member, searches=batch)
+        withdraw_searches(batch)
+        batch.delete()
 
 
 @transaction.atomic

@@ -69,6 +69,7 @@ def _visible_links(community_id: int, ranked: list[RankedLink], text: str) -> li
     opens = Open.objects.named().filter(pk__in=[pk for item in ranked for pk in item.named_opens])
     rows = opens.values_list("pk", "membership", "membership__member__username")
     openers = {pk: (membership_id, name) for pk, membership_id, name in rows}
+    notes = _latest_notes([item.link_id for item in ranked if item.shared])
     visible = []
     for item in ranked:
         link = links.get(item.link_id)
@@ -76,9 +77,23 @@ def _visible_links(community_id: int, ranked: list[RankedLink], text: str) -> li
             names = dict(openers[pk] for pk in item.named_opens if pk in openers)
             reason = link_reason(item, text)
             visible.append(
-                RecommendedLink(link, item.promoted, reason, list(names.values()), list(names))
+                RecommendedLink(
+                    link,
+                    item.promoted,
+                    reason,
+                    by=list(names.values()),
+                    provider_ids=list(names),
+                    note=notes.get(link.pk, ""),
+                )
             )
     return visible
+
+
+def _latest_notes(link_ids: list[int]) -> dict[int, str]:
+    if not link_ids:
+        return {}
+    shares = Open.objects.filter(link__in=link_ids, is_share=True).exclude(note="")
+    return dict(shares.order_by("at").values_list("link", "note"))
 
 
 def _visible_people(

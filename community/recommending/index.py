@@ -45,12 +45,12 @@ class _Index:
     def _catch_up(self, position: tuple[int, UUID]) -> tuple[int, UUID] | None:
         """The new position, or None if starting afresh is needed or quicker."""
         entries = self._journal().filter(pk__gte=position[0])
-        changes = list(entries.values_list("pk", "stamp", "links", "evidence", "searches"))
-        if not changes or changes[0][:2] != position or self.memory.is_cluttered:
+        changes = list(entries)
+        if not changes or changes[0].stamp != position[1] or self.memory.is_cluttered:
             return None
-        links, evidence, searches = (
-            {id_ for change in changes[1:] for id_ in change[column]} for column in (2, 3, 4)
-        )
+        links = {pk for change in changes[1:] for pk in change.links}
+        evidence = {pk for change in changes[1:] for pk in change.evidence}
+        searches = {pk for change in changes[1:] for pk in change.searches}
         if len(links) + len(evidence) + len(searches) > IDS_PER_QUERY:
             return None
         if links:
@@ -61,7 +61,7 @@ class _Index:
             self._read_searches(Q(pk__in=searches))
             self._read_evidence(Q(link__in=evidence) | Q(search__in=searches))
             self.memory.settle()
-        return changes[-1][0], changes[-1][1]
+        return changes[-1].pk, changes[-1].stamp
 
     def _journal(self) -> QuerySet[Change]:
         return Change.objects.filter(community=self.community_id).order_by("pk")

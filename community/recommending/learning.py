@@ -14,6 +14,7 @@ from community.models.rules import Lesson, Meaning, Rule
 from community.recommending import changes
 from community.sics import meaning, mining
 from community.sics.constants import CONSTANTS
+from community.sics.wordings import sought
 from pages.sentences import Vectors
 
 Embed = Callable[[Sequence[str]], Vectors]
@@ -77,6 +78,7 @@ def _read_opens(
     acceptances: dict[int, list[mining.Acceptance]] = {pk: [] for pk in link_ids}
     texts: dict[int, list[str]] = {pk: [] for pk in link_ids}
     for link, search, text, note, member, is_named in opens:
+        text = text and sought(text)
         texts[link] += filter(None, [note, text])
         if text:
             credited = [*providers.get((link, search), []), *([member] if is_named else [])]

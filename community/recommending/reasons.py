@@ -13,31 +13,31 @@ MAX_QUOTE_LENGTH = 60
 
 def link_reason(link: RankedLink, text: str) -> str:
     if link.pinned:
-        return "Pinned by a moderator"
+        return "pinned by a moderator"
     if link.rule:
         opens, searches = link.rule
-        return f"Opened in {opens:,} of {searches:,} searches for {_quote(text)}"
+        return f"opened in {opens:,} of {searches:,} searches for {_quote(text)}"
     if link.shared:
-        return "Shared with the community"
+        return "shared with the community"
     if link.searched_terms.issuperset(query_terms(text)):
-        return f"Opened after a search for {_quote(text)}"
+        return f"opened after a search for {_quote(text)}"
     if own_words := _own_words(text, link.searched_terms):
-        return f"Opened after a search with {_quote(own_words)}"
-    return "Found on a similar subject"
+        return f"opened after a search with {_quote(own_words)}"
+    return "found on a similar subject"
 
 
 def person_reason(person: RankedPerson, text: str, referrer: str | None) -> str:
     if own_words := _own_words(text, person.known_terms):
-        reason = f"Knows about {_quote(own_words)}"
+        reason = f"knows about {_quote(own_words)}"
     elif person.finds:
         pages = "a page" if person.finds == 1 else f"{person.finds} pages"
-        reason = f"Found {pages} on {_quote(text)}"
+        reason = f"found {pages} on {_quote(text)}"
     else:
-        reason = "Found pages on related subjects"
+        reason = "found pages on related subjects"
     if person.trusted:
-        return f"{reason}. You have used their finds"
+        return f"{reason}; you have used their finds"
     if referrer:
-        return f"{reason}. Through {referrer}: you use their finds, and they use this colleague's"
+        return f"{reason}; referred through {referrer}, who uses their finds"
     return reason
 
 

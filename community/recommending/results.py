@@ -10,6 +10,7 @@ class RecommendedLink:
     reason: str
     by: list[str]  # The names that may be shown
     provider_ids: list[int]  # Their memberships
+    note: str = ""  # The latest that it was shared with
 
 
 @dataclass(frozen=True)

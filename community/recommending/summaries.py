@@ -11,6 +11,7 @@ from community.recommending.index import remembering
 from community.sics.completing import complete
 from community.sics.constants import CONSTANTS
 from community.sics.matching import Match, query_terms
+from community.sics.wordings import sought
 from pages.text.terms import STOP_WORDS, terms_of_word, words
 
 RULES_PER_LINK = 10  # Roughly: how many of the strongest rules to read for each link wanted
@@ -71,7 +72,7 @@ def suggestions(community: Community, prefix: str, limit: int) -> list[str]:
     found = [
         start.removesuffix(typed[-1]) + item.word
         if item.word
-        else texts[item.search_ids[0]].lower()
+        else sought(texts[item.search_ids[0]]).lower()
         for item in sorted(completions, key=lambda item: -item.members)
         if all(pk in texts for pk in item.search_ids)
     ]
@@ -85,7 +86,7 @@ def proposed_expertise(membership: Membership, limit: int) -> list[str]:
     spellings: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
     chosen: set[tuple[str, ...]] = set()  # A title may confirm a word, but not bring one up.
     for link, text, note, title in opens.values_list("link", "search__text", "note", "link__title"):
-        own = words(f"{text or ''} {note}".lower())
+        own = words(f"{sought(text or '')} {note}".lower())
         for word in [*own, *words(title.lower())]:
             if word not in STOP_WORDS and len(word) > 1 and not word.isdigit():
                 links[terms_of_word(word)].add(link)

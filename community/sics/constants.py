@@ -1,7 +1,8 @@
 """Every number that the recommender depends on. Times are in days."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import ClassVar
 
 Weights = Mapping[str, float]
 
@@ -26,10 +27,10 @@ class Constants:
     pool_by_signs: int = 800
     shortlist: int = 60
     texts_per_link: int = 24  # The most past queries and notes whose vectors are kept
-    sharpness: float = 15.0  # How much a link's closest past query outweighs its others
 
     # Evidence
     link_half_life: float = 180.0
+    least_standing: float = 0.3  # The votes that a link is taken to have, however old
     short_half_life: float = 30.0
     long_half_life: float = 180.0
     crowd: int = 3  # So many members outrank any one, however keen
@@ -39,7 +40,7 @@ class Constants:
     passing_over: float = 0.2  # What an ignored recommendation weighs against an opened one
     same_need: float = 0.6  # The share of a query that an earlier one must have to count as alike
     likeness_rows: int = 20_000  # The most votes read to find who is like the searcher
-    likeness_weight: float = 20.0  # The closest colleague counts as this many strangers
+    likeness_weight: float = 30.0  # The closest colleague counts as this many strangers
     referrers: int = 3
 
     # People
@@ -56,41 +57,53 @@ class Constants:
     ruling_opens: int = 3
     ruling_members: int = 2
 
-    # Staying quiet. Relevance runs from 0 to 1.
-    cosine_share: float = 0.7  # Of relevance, when there is a model
+    # Staying quiet. A link's relevance is 0 if it is unrelated, and 1 if it is sure.
     promoted: int = 3
-    sure_by_words: float = 0.42
-    sure_by_meaning: float = 0.52
-    fair: float = 0.75  # Of those two: enough to be promoted beside a sure link
-    listed: float = 0.6  # Of those two: enough to be listed
-    related: float = 0.4  # Of those two: enough for a colleague to be listed
+    sure_by_words: float = 0.27
+    sure_by_meaning: float = 0.49
+    unrelated: float = 0.2  # The cosine of two texts that have nothing in common
+    cosine_share: float = 0.85  # The rest is the share of the query's words
+    fair: float = 0.6  # Relevant enough to be promoted beside a sure link,
+    listed: float = 0.35  # to be listed,
+    related: float = 0.15  # and for its finder to be listed
     score_margin: float = 4.0  # How far behind the best link a promoted one may be
-    vote_shares: tuple[float, ...] = (0.0, 0.25, 0.6)  # Of the best link's, for each place
+    vote_shares: tuple[float, ...] = (0.0, 0.3, 0.7)  # Of the best link's, for each place
 
     # Set by hand: the replay data has no feedback, shared tastes or confirmed expertise.
-    link_feedback: Weights = field(
-        default_factory=lambda: {"likeness": 0.1, "trust": 0.15, "rejection": 0.5}
-    )
-    person_feedback: Weights = field(
-        default_factory=lambda: {"expertise": 3.0, "rule": 1.0, "trust": 0.5, "referral": 0.4}
-    )
+    link_feedback: ClassVar[Weights] = {"likeness": 0.1, "trust": 0.15, "rejection": 0.5}
+    person_feedback: ClassVar[Weights] = {
+        "expertise": 3.0,
+        "rule": 1.0,
+        "trust": 0.5,
+        "referral": 0.4,
+    }
 
     # Fitted by `python -m benchmarks.fit`.
-    link_by_words: Weights = field(
-        default_factory=lambda: {"bm25": 5.0, "title": 2.5, "popularity": 0.9, "recency": 0.4}
-    )
-    link_at_a_glance: Weights = field(
-        default_factory=lambda: {"bm25": 3.0, "cosine": 10.0, "popularity": 0.9}
-    )
-    link_by_meaning: Weights = field(
-        default_factory=lambda: {"bm25": 3.0, "cosine": 10.0, "popularity": 0.9, "recency": 0.4}
-    )
-    person_by_words: Weights = field(
-        default_factory=lambda: {"focus": 0.8, "month": 0.4, "half_year": 0.5}
-    )
-    person_by_meaning: Weights = field(
-        default_factory=lambda: {"focus": 0.8, "month": 0.4, "half_year": 0.5}
-    )
+    link_at_a_glance: ClassVar[Weights] = {
+        "matched": 0.8,
+        "rarest": 0.4,
+        "standing": 1.0,
+        "cosine": 14.0,
+    }
+    link_by_words: ClassVar[Weights] = {
+        "bm25": 3.2,
+        "title": 2.6,
+        "matched": 0.5,
+        "rarest": 0.5,
+        "close_texts": 0.5,
+        "standing": 0.9,
+    }
+    link_by_meaning: ClassVar[Weights] = {
+        "matched": 0.6,
+        "rarest": 0.4,
+        "close_texts": 0.05,
+        "standing": 1.0,
+        "cosine": 7.2,
+        "title_cosine": 5.6,
+        "closest_cosine": 1.8,
+    }
+    person_by_words: ClassVar[Weights] = {"focus": 0.94, "month": 0.22, "half_year": 0.84}
+    person_by_meaning: ClassVar[Weights] = {"focus": 0.94, "month": 0.22, "half_year": 0.84}
 
 
 CONSTANTS = Constants()

@@ -39,7 +39,7 @@ class Composer:
     def rank(self) -> list[RankedLink]:
         pool = self.pool
         fitted = CONSTANTS.link_by_meaning if pool.has_meaning else CONSTANTS.link_by_words
-        score = weigh(self.features, {**fitted, **CONSTANTS.link_feedback})
+        score = self._below_crowds(weigh(self.features, {**fitted, **CONSTANTS.link_feedback}))
         searches = pool.match.count_searches() if self._is_ruled() else 0
         confidence = self.rule_votes * bool(searches)
         listed = self.shortlisted & ((self.relevance >= CONSTANTS.listed) | pool.pinned)
@@ -106,8 +106,12 @@ class Composer:
         self.rule_members = totals(voted, 1, pool.size)
         votes = totals(voted, votes * self.peers.influence[members], pool.size)
         votes = np.where(votes > 0, np.maximum(votes + self.verdicts, 0.01), 0)
-        ceiling = 0.99 * votes[self.rule_members >= CONSTANTS.crowd].min(initial=np.inf)
-        self.rule_votes = np.where(self.rule_members == 1, np.minimum(votes, ceiling), votes)
+        self.rule_votes = self._below_crowds(votes)
+
+    def _below_crowds(self, values: Array) -> Array:
+        """However keen one member is on a link, a crowd's choice for the same words is ahead."""
+        ceiling = values[self.rule_members >= CONSTANTS.crowd].min(initial=np.inf) - 0.001
+        return np.where(self.rule_members == 1, np.minimum(values, ceiling), values)
 
     def _is_ruled(self) -> bool:
         supported = (self.rule_opens >= CONSTANTS.ruling_opens) & (
@@ -130,21 +134,18 @@ class Composer:
 
     def _meaning_features(self) -> Features:
         pool = self.pool
-        title, closest, close = (pool.cosine.copy() for _ in range(3))
+        title, closest = pool.cosine.copy(), pool.cosine.copy()
         if pool.request.vector is not None:
-            places = np.flatnonzero(self.shortlisted & self.memory.meanings.knows(pool.links))
+            places = np.flatnonzero(self.shortlisted & pool.embedded)
             ids = self.memory.links["id"][pool.links[places]].tolist()
             if stored := self.theory.vectors(ids):
                 places = places[[id_ in stored for id_ in ids]]
                 packed = [stored[id_] for id_ in ids if id_ in stored]
-                title[places], closest[places], close[places] = closeness(
-                    pool.request.vector, packed
-                )
+                title[places], closest[places] = closeness(pool.request.vector, packed)
         return {
             "cosine": pool.cosine,
             "title_cosine": title,
             "closest_cosine": closest,
-            "close_cosines": close,
         }
 
     def _social_features(self) -> Features:

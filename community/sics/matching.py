@@ -85,6 +85,7 @@ class WordScores:
             has = np.flatnonzero(loose & 1 << term != 0)
             credit = match.credit(term, self.mention_wording[has])
             row[:] = totals(places[has], credit * self.mention_weight[has], len(row))
+        self._known = np.count_nonzero(memory.links["usable"]) + CONSTANTS.imagined_links
         self.rarity = self._rarity()
         self.bm25 = self._bm25() * memory.links["usable"][self.links]
 
@@ -105,11 +106,10 @@ class WordScores:
         return similarity
 
     def _rarity(self) -> Array:
-        known = self.match.memory.links["usable"].sum() + CONSTANTS.imagined_links
         short = [len(t) <= CONSTANTS.short_word_length and t < "\u0e00" for t in self.match.terms]
         imagined = np.array(short) * CONSTANTS.short_word_share * CONSTANTS.imagined_links
         having = np.minimum(2 * self.frequency, 1).sum(axis=1) + imagined
-        idf = np.log1p(np.maximum(known - having, 1) / (having + 1))
+        idf = np.log1p(np.maximum(self._known - having, 1) / (having + 1))
         rarity: Array = idf / idf.sum()
         return rarity
 

@@ -18,18 +18,12 @@ def unpack(packed: bytes, dimensions: int) -> Array:
     return _unit(np.frombuffer(packed, np.int8).reshape(-1, dimensions))
 
 
-def closeness(query: Array, packed: Sequence[bytes]) -> tuple[Array, Array, Array]:
-    """Three figures for each link, from the vectors of its title and then its past queries.
-
-    They are the cosine to the title, the best cosine to any text, and a soft count of the
-    texts that are close.
-    """
+def closeness(query: Array, packed: Sequence[bytes]) -> tuple[Array, Array]:
+    """For each link: the cosine to its title, which is its first vector, and its best cosine."""
     cosines = unpack(b"".join(packed), len(query)) @ query
     counts = np.array([len(vectors) // len(query) for vectors in packed])
     starts = counts.cumsum() - counts
-    near = np.add.reduceat(np.exp(CONSTANTS.sharpness * (cosines - 1)), starts)
-    soft = 1 + np.log(near) / CONSTANTS.sharpness
-    return cosines[starts], np.maximum.reduceat(cosines, starts), soft
+    return cosines[starts], np.maximum.reduceat(cosines, starts)
 
 
 class Meanings:

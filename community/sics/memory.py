@@ -51,7 +51,7 @@ class Memory:
         self.meanings = Meanings()
         self.pins: dict[int, list[frozenset[str]]] = {}
         self.links = Register(
-            title=np.int32, usable=bool, votes=float, voters=np.int32, recent=float, length=float
+            title=np.int32, usable=bool, voters=np.int32, recent=float, length=float
         )
         self.members = Register(links=float, named=float, month=float, half_year=float)
         self.members.enter([NOBODY])
@@ -126,7 +126,7 @@ class Memory:
             len(rows),
             search=ids,
             member=self.members.enter(members),
-            wording=self.wordings.enter(texts),
+            wording=self.wordings.enter_queries(texts),
             at=[in_days(moment) for moment in at],
             shared=shared,
         )
@@ -141,7 +141,7 @@ class Memory:
             search=[search or 0 for search in searches],
             link=links,
             pair=pairs,
-            wording=self.wordings.enter(texts),
+            wording=self.wordings.enter_queries(texts),
             note=self.wordings.enter(notes),
             at=[in_days(moment) for moment in at],
             named=named,
@@ -160,7 +160,7 @@ class Memory:
             search=searches,
             link=self.links.enter(links),
             member=self.members.enter(members),
-            wording=self.wordings.enter(texts),
+            wording=self.wordings.enter_queries(texts),
             at=[in_days(moment) for moment in at],
             shared=shared,
             providers=self.members.enter(padded).reshape(-1, width),
@@ -223,9 +223,8 @@ class Memory:
         rows = self.votes.find("link", links)
         groups, votes = links.searchsorted(self.votes["link"][rows]), self.votes["vote"][rows]
         for column, values in {
-            "votes": votes,
             "voters": np.ones(len(rows)),
-            "recent": votes * self.faded(self.votes["at"][rows], CONSTANTS.link_half_life),
+            "recent": np.sqrt(votes) * self.faded(self.votes["at"][rows], CONSTANTS.link_half_life),
             "length": self.votes["length"][rows],
         }.items():
             self.links[column][links] = totals(groups, values, len(links))

@@ -47,6 +47,7 @@ class Pool:
         self.size = len(self.links)
         self.pinned = np.isin(self.links, pinned)
         self.features = self._word_features() | self._standing()
+        self.embedded = memory.meanings.knows(self.links) & self.has_meaning
         self.cosine = self._cosine()
         # Who opened the links: rows of `memory.votes`, and the place of each one's link.
         self.votes = memory.votes.find("link", self.links)
@@ -58,28 +59,30 @@ class Pool:
 
     def relevance(self, cosine: Array) -> Array:
         """How surely links are about the query, where 1 is just sure enough to promote one."""
-        coverage = self.features["coverage"]
-        by_words: Array = coverage / CONSTANTS.sure_by_words
-        if not self.has_meaning:
-            return by_words
-        blend = CONSTANTS.cosine_share * cosine + (1 - CONSTANTS.cosine_share) * coverage
-        # The model may not know the language or the jargon, so having every word is enough.
-        return np.maximum(blend / CONSTANTS.sure_by_meaning, coverage > 0.99)
+        features, share = self.features, CONSTANTS.cosine_share
+        by_words = features["closest_text"] * features["matched"] / CONSTANTS.sure_by_words
+        blend = share * cosine + (1 - share) * features["coverage"] - CONSTANTS.unrelated
+        by_meaning = blend / (CONSTANTS.sure_by_meaning - CONSTANTS.unrelated)
+        # Having every word is always enough, however long the text or strange the jargon.
+        relevance: Array = np.maximum(
+            np.where(self.embedded, by_meaning, by_words), features["coverage"] > 0.99
+        )
+        return relevance
 
     def _gather(self, pinned: Array) -> Array:
         memory, words = self.memory, self.words
-        votes = memory.links["votes"][words.links]
+        voters = memory.links["voters"][words.links]
         covered = np.bincount(memory.opens["link"][self.match.covered_opens])
         most_opened = np.flatnonzero(covered)
         sources = [
             pinned,
-            words.links[best(words.bm25 * (1 + votes) ** 0.1, CONSTANTS.pool_by_words)],
+            words.links[best(words.bm25 * (1 + voters) ** 0.1, CONSTANTS.pool_by_words)],
             most_opened[best(covered[most_opened], CONSTANTS.shortlist)],
         ]
         if self.request.vector is not None:
             sources.append(memory.meanings.nearest(self.request.vector))
         links = distinct(np.concatenate(sources))
-        vouched = (memory.links["votes"][links] > 0) | np.isin(links, list(memory.pins))
+        vouched = (memory.links["voters"][links] > 0) | np.isin(links, list(memory.pins))
         usable: Array = links[memory.links["usable"][links] & vouched]
         return usable
 
@@ -98,29 +101,27 @@ class Pool:
         coverage = words.coverage(wordings)[repeats]
         similarity = words.similarity(wordings)[repeats]
         weight = words.mention_weight[self.mentions]
-        confidence = frequency / words.frequency.sum(axis=1, keepdims=True).clip(1e-9)
         titles = self.memory.links["title"][self.links]
         return {
             "bm25": of_best(bm25),
             "coverage": maxima(places, coverage, size),
-            "joint_coverage": words.rarity @ np.minimum(frequency, 1),
             "title": words.similarity(titles),
+            "matched": np.log1p(np.minimum(frequency, 1).sum(axis=0)),
+            "rarest": (np.minimum(frequency, 1) * of_best(words.rarity)[:, None]).max(axis=0),
             "closest_text": maxima(places, similarity, size),
             "close_texts": np.log(of_best(totals(places, weight * similarity**3, size)) + 0.01),
-            "keyword_rules": np.log(of_best(confidence.sum(axis=0)) + 0.01),
         }
 
     def _standing(self) -> Features:
-        links = self.memory.links
-        votes = links["votes"][self.links].clip(1)
+        """Popularity and recency in one: a link's votes, each fading with its age."""
         today = self.memory.faded(self.request.now, CONSTANTS.link_half_life)
-        recent = np.minimum(links["recent"][self.links] / today, votes)
-        return {"popularity": np.log(votes), "recency": np.log(recent / votes + 0.1)}
+        recent = self.memory.links["recent"][self.links] / today
+        return {"standing": np.log(recent + CONSTANTS.least_standing)}
 
     def _cosine(self) -> Array:
         # A guess from the words, for the links that the worker has not reached yet.
         cosine = 0.2 + 0.7 * self.features["closest_text"]
         if self.request.vector is not None:
-            known = self.memory.meanings.knows(self.links)
+            known = self.embedded
             cosine[known] = self.memory.meanings.cosines(self.request.vector, self.links[known])
         return cosine

@@ -7,10 +7,16 @@ import numpy as np
 
 from community.sics.constants import CONSTANTS
 from community.sics.table import Array, Table
+from pages.query import Filters
 from pages.text.terms import STOP_WORDS, terms_of_word, words
 
 EMPTY = 0
 SHORTEST_START = 2
+
+
+def sought(query: str) -> str:
+    """A stored query without its operators."""
+    return Filters.parse(query).words
 
 
 def root_of(term: str) -> str:
@@ -32,6 +38,9 @@ class Wordings:
         self._lengths: list[int] = []
         self._wording_of: dict[int, int] = {}
         self.enter([""])
+
+    def enter_queries(self, texts: Iterable[str | None]) -> list[int]:
+        return self.enter(text and sought(text) for text in texts)
 
     def enter(self, texts: Iterable[str | None]) -> list[int]:
         """The number of each text's wording, new ones included."""
