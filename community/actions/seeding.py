@@ -69,6 +69,8 @@ class _Gate:
     def admit(self, click: Click) -> tuple[Membership, Click] | Skipped:
         if self._is_off_limits_to_all(click.hit.address):
             return Skipped(click.line, "Its address holds a secret, or is a personal page.")
+        if "!p" in click.query.lower().split():
+            return Skipped(click.line, "Its search is marked as private.")
         try:
             membership = self._membership(click.member)
         except ValidationError as error:

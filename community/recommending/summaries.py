@@ -76,6 +76,7 @@ def suggestions(community: Community, prefix: str, limit: int) -> list[str]:
         for item in sorted(completions, key=lambda item: -item.members)
         if all(pk in texts for pk in item.search_ids)
     ]
+    start += " " * prefix[-1].isspace()
     return [text for text in dict.fromkeys(found) if text.startswith(start)][:limit]
 
 

@@ -19,7 +19,7 @@ class Constants:
     # a share of which have any very short word: those are the articles of most languages.
     imagined_links: int = 30
     short_word_length: int = 3
-    short_word_share: float = 0.2
+    short_word_share: float = 0.35
 
     # Candidates
     pool_by_words: int = 150
@@ -44,10 +44,10 @@ class Constants:
     referrers: int = 3
 
     # People
-    topic_words_power: float = 2.0
-    topic_sharpness: float = 10.0
-    topic_prior: float = 5.0
+    topic_sharpness: float = 6.0  # How much closer finds outweigh the others
+    topic_prior: float = 5.0  # Finds of average fit that everyone is taken to have
     expert_coverage: float = 0.2  # The share of a query that confirmed expertise must cover
+    expert_handicap: float = 1.0  # How far behind the best finder an idle expert starts
 
     # Rules
     mined_opens: int = 2000  # A link's latest
@@ -65,14 +65,14 @@ class Constants:
     cosine_share: float = 0.85  # The rest is the share of the query's words
     fair: float = 0.6  # Relevant enough to be promoted beside a sure link,
     listed: float = 0.35  # to be listed,
-    related: float = 0.15  # and for its finder to be listed
+    related: float = 0.05  # and for its finder to be listed
     score_margin: float = 4.0  # How far behind the best link a promoted one may be
     vote_shares: tuple[float, ...] = (0.0, 0.3, 0.7)  # Of the best link's, for each place
 
     # Set by hand: the replay data has no feedback, shared tastes or confirmed expertise.
     link_feedback: ClassVar[Weights] = {"likeness": 0.1, "trust": 0.15, "rejection": 0.5}
     person_feedback: ClassVar[Weights] = {
-        "expertise": 3.0,
+        "expertise": 2.0,
         "rule": 1.0,
         "trust": 0.5,
         "referral": 0.4,

@@ -9,7 +9,7 @@ from community.sics.meaning import closeness
 from community.sics.memory import count_votes, pair_of, unpair
 from community.sics.peers import Peers
 from community.sics.pool import Features, Pool, weigh
-from community.sics.table import Array, best, maxima, places_in, totals
+from community.sics.table import Array, best, distinct, maxima, places_in, totals
 from community.sics.theory import Theory, covering_keys
 
 
@@ -59,16 +59,12 @@ class Composer:
         if not (self.relevance[rest] >= 1).any():
             rest = rest[:0]
         rest = rest[self.relevance[rest] >= CONSTANTS.fair]
-        if len(rest):
-            votes = self.rule_votes[rest]
-            # Where people have chosen between links for these very words, go by their choice.
-            chosen = votes >= votes[0] * np.array(CONSTANTS.vote_shares[: len(rest)])
-            close = score[rest] >= score[rest[0]] - CONSTANTS.score_margin
-            rest = rest[
-                np.where(
-                    votes > 0, chosen, close & (self.rule_opens[rest[0]] < CONSTANTS.ruling_opens)
-                )
-            ]
+        if self.plain_votes[rest].sum() >= CONSTANTS.ruling_opens:
+            # People have chosen between links for these very words, so go by their choice.
+            votes = self.plain_votes[rest]
+            rest = rest[votes >= votes.max() * np.array(CONSTANTS.vote_shares[: len(rest)])]
+        elif len(rest):
+            rest = rest[score[rest] >= score[rest[0]] - CONSTANTS.score_margin]
         return [*pinned.tolist(), *rest.tolist()][: CONSTANTS.promoted]
 
     def _count_feedback(self) -> None:
@@ -104,6 +100,7 @@ class Composer:
         voted = pool.links.searchsorted(links)
         self.rule_opens = totals(places, 1, pool.size)
         self.rule_members = totals(voted, 1, pool.size)
+        self.plain_votes = totals(voted, votes, pool.size)
         votes = totals(voted, votes * self.peers.influence[members], pool.size)
         votes = np.where(votes > 0, np.maximum(votes + self.verdicts, 0.01), 0)
         self.rule_votes = self._below_crowds(votes)
@@ -164,8 +161,8 @@ class Composer:
         mentions = np.flatnonzero(pool.mention_places == place)
         mentions = mentions[pool.words.mention_open[pool.mentions[mentions]] >= 0]
         matching = pool.words.mention_open[pool.mentions[mentions]]
-        masks = pool.match.exact[opens["wording"][matching]]
-        mask = int(masks[np.bitwise_count(masks).argmax()]) if len(masks) else 0
+        masks = distinct(pool.match.exact[opens["wording"][matching]]).tolist()
+        mask = max(masks, key=int.bit_count, default=0)
         rows = pool.votes[pool.vote_places == place]
         return RankedLink(
             link_id=int(self.memory.links["id"][pool.links[place]]),

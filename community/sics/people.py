@@ -44,8 +44,7 @@ class Matchmaker:
         }
 
         named = votes["named_open"][pool.votes] > 0
-        self._rows, self._places = pool.votes[named], pool.vote_places[named]
-        self._finders = votes["member"][self._rows]
+        self._finders, self._places = votes["member"][pool.votes[named]], pool.vote_places[named]
         relevance = pool.relevance(pool.cosine)[self._places]
         self.relevance = maxima(self._finders, relevance, peers.size)
         self.finds = totals(self._finders, relevance >= 1, peers.size)
@@ -59,11 +58,16 @@ class Matchmaker:
         if not sure.any() and self.relevance.max() < CONSTANTS.listed:
             return []
         fitted = CONSTANTS.person_by_meaning if self.pool.has_meaning else CONSTANTS.person_by_words
-        score = weigh(self.features, {**fitted, **CONSTANTS.person_feedback})
+        score = weigh(self.features, fitted)
+        start = score[self.listed].max(initial=-np.inf) - CONSTANTS.expert_handicap
+        score[self.is_expert] = score[self.is_expert].clip(min=start)
+        score += weigh(self.features, CONSTANTS.person_feedback)
         ids = self.memory.members["id"]
         order = np.lexsort([ids, -score])
-        order = order[self.listed[order]][:limit]
-        promoted = order[sure[order]][: CONSTANTS.promoted]
+        promoted = order[sure[order]][: min(limit, CONSTANTS.promoted)]
+        # Busier members with loosely related finds must not crowd out those with the very thing.
+        others = order[self.listed[order] & ~np.isin(order, promoted)][: limit - len(promoted)]
+        order = order[np.isin(order, [*promoted, *others])]
         return [
             RankedPerson(
                 member_id=int(ids[member]),
@@ -78,17 +82,13 @@ class Matchmaker:
 
     def _activity_features(self) -> Features:
         pool, memory, size = self.pool, self.memory, self.peers.size
-        fit = pool.features["closest_text"] ** CONSTANTS.topic_words_power
+        fit = pool.features["bm25"] ** 2
         if pool.has_meaning:
-            fit = np.exp(CONSTANTS.topic_sharpness * (pool.cosine - 1))
-        # A link that everyone opens says little about any of them.
-        fit = (fit / np.sqrt(memory.links["voters"][pool.links].clip(1)))[self._places]
-        fit /= max(fit.sum(), 1e-9)
-        age = (pool.request.now - memory.votes["named_at"][self._rows]).clip(0)
-        lately = np.exp2(-age / CONSTANTS.long_half_life)
-        volume = memory.members["named"]
-        topic = totals(self._finders, fit, size)
-        topic_lately = totals(self._finders, fit * lately, size)
+            fit = np.exp(CONSTANTS.topic_sharpness * pool.cosine)
+        topic = totals(self._finders, fit[self._places], size)
+        volume, prior = memory.members["named"], CONSTANTS.topic_prior
+        # As many finds as they would have if the community read of nothing else
+        on_topic = topic / max(topic.sum(), 1e-9) * volume.sum()
         month, half_year = (
             memory.members[column] / memory.faded(pool.request.now, half_life)
             for column, half_life in [
@@ -96,14 +96,10 @@ class Matchmaker:
                 ("half_year", CONSTANTS.long_half_life),
             ]
         )
-        prior = CONSTANTS.topic_prior
         return {
-            "volume": np.log(volume + 1),
+            "focus": np.log((on_topic + prior) / (volume + prior)),
             "month": np.log(month + 0.05),
             "half_year": np.log(half_year + 0.05),
-            "focus": np.log((topic * volume.sum() + prior) / (volume + prior)),
-            "topic_lately": np.log(topic_lately / max(topic_lately.sum(), 1e-9) + 0.002),
-            "relevance": self.relevance.clip(max=2),
         }
 
     def _social_features(self, theory: Theory) -> Features:

@@ -16,7 +16,7 @@ def line(**changes):
     return json.dumps(fields | {"title": "Cafés"} | changes, ensure_ascii=False)
 
 
-CLEAN = f"{line()}\n{line(member='max', query='bees', url=url('hive'))}\n"
+CLEAN = f"{line()}\n{line(member='max', query='bees', url=url('hive'), title=None)}\n"
 
 
 @pytest.fixture
@@ -85,7 +85,7 @@ def test_a_file_reads_the_same_however_it_was_saved(load, saved):
     load(saved)
 
     assert stored() == [
-        ("max", "bees", url("hive"), "Cafés", "2024-05-31T09:30:00+00:00"),
+        ("max", "bees", url("hive"), "example.org", "2024-05-31T09:30:00+00:00"),
         ("zoë", "café", url("cafe"), "Cafés", "2024-05-31T09:30:00+00:00"),
     ]
 
