@@ -4,12 +4,15 @@ Words, links and members are drawn with Zipf's law. Embedding every stored text 
 hour, so a stored text's vector is the mean of its words' vectors. Queries go through the model.
 """
 
+import json
+import re
 import sys
 import time
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
@@ -17,6 +20,7 @@ from numpy.random import Generator
 from benchmarks import harness, replay
 from community.sics.table import Array
 from pages.hits import Hit
+from pages.sentences import TOKENIZER_FILE
 
 SYLLABLES = ["".join(pair) for pair in product("bdfgklmnprtvz", "aiou")]
 WORDS = 20_000
@@ -29,11 +33,21 @@ def zipf(random: Generator, kinds: int, size: int | tuple[int, int], flatness: i
     return random.choice(kinds, size, p=weights / weights.sum())
 
 
+def vocabulary(model: str) -> list[str]:
+    """Words that the model knows, since it is not asked about a language that it cannot read."""
+    if model == "none":
+        return ["".join(word) for word in product(SYLLABLES, repeat=3)]
+    tokens = json.loads(Path(model, TOKENIZER_FILE).read_bytes())["model"]["vocab"]
+    return [token for token in tokens if re.fullmatch("[a-z]{4,}", token)]
+
+
 class World:
-    def __init__(self, links: int, members: int) -> None:
+    def __init__(self, links: int, members: int, vocabulary: list[str]) -> None:
         self.random, self.members = np.random.default_rng(0), members
-        words = self.random.permutation(["".join(w) for w in product(SYLLABLES, repeat=3)])
-        self.subjects = words[zipf(self.random, WORDS, (links, WORDS_PER_LINK), 10)].tolist()
+        words = self.random.permutation(vocabulary)
+        self.subjects = words[
+            zipf(self.random, min(WORDS, len(words)), (links, WORDS_PER_LINK), 10)
+        ].tolist()
 
     def clicks(self, count: int) -> Iterator[tuple[str, str, Hit]]:
         links = zipf(self.random, len(self.subjects), count, 10)
@@ -110,7 +124,7 @@ def main(argv: list[str]) -> None:
     parser.add_argument("--members", type=int, default=1000)
     options = parser.parse_args(argv)
     harness.install(KITH_MODEL=options.model)
-    world = World(options.links, options.members)
+    world = World(options.links, options.members, vocabulary(options.model))
     populate(world, options.opens)
     measure(world)
 

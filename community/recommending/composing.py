@@ -12,6 +12,7 @@ from community.recommending.results import Recommendations, RecommendedLink, Rec
 from community.recommending.theory import StoredTheory
 from community.sics.links import Composer, RankedLink
 from community.sics.matching import query_terms
+from community.sics.meaning import read_query
 from community.sics.memory import in_days
 from community.sics.peers import Peers
 from community.sics.people import Matchmaker, RankedPerson
@@ -42,8 +43,8 @@ def considering(
 ) -> Iterator[tuple[Composer, Matchmaker]]:
     """The candidates for a query with their features, before they are weighed."""
     model = sentence_model()
-    vector = model.embed([text])[0] if model else None
-    request = Request(membership.pk, text, vector, in_days(timezone.now()))
+    reading = read_query(model, text) if model else None
+    request = Request(membership.pk, text, reading, in_days(timezone.now()))
     theory = StoredTheory(membership.community_id)
     expertise = theory.expertise()
     with remembering(membership.community_id) as memory:

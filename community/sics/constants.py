@@ -21,6 +21,11 @@ class Constants:
     short_word_length: int = 3
     short_word_share: float = 0.35
 
+    # Whether the model can read a query
+    known_tokens: float = 1.5  # For each word, at most, in a language that it surely knows
+    usual_noise: float = 0.1
+    most_noise: float = 0.35
+
     # Candidates
     pool_by_words: int = 150
     pool_by_meaning: int = 200

@@ -132,13 +132,13 @@ class Composer:
     def _meaning_features(self) -> Features:
         pool = self.pool
         title, closest = pool.cosine.copy(), pool.cosine.copy()
-        if pool.request.vector is not None:
+        if reading := pool.request.reading:
             places = np.flatnonzero(self.shortlisted & pool.embedded)
             ids = self.memory.links["id"][pool.links[places]].tolist()
             if stored := self.theory.vectors(ids):
                 places = places[[id_ in stored for id_ in ids]]
                 packed = [stored[id_] for id_ in ids if id_ in stored]
-                title[places], closest[places] = closeness(pool.request.vector, packed)
+                title[places], closest[places] = closeness(reading.vector, packed)
         return {
             "cosine": pool.cosine,
             "title_cosine": title,

@@ -1,11 +1,34 @@
 """Sentence vectors of links: a byte for each dimension, and a bit for a first quick scan."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from community.sics.constants import CONSTANTS
 from community.sics.table import Array, Table, best
+from pages.sentences import SentenceModel
+from pages.text.terms import words
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the model makes of a query."""
+
+    vector: Array
+    noise: float  # How much of any cosine is owed to the language alone. 0 for one it knows.
+
+
+def read_query(model: SentenceModel, text: str) -> Reading | None:
+    """None if the model cannot read it, as an English model finds all Russian texts alike."""
+    [vector], spelled = model.embed([text]), words(text)
+    plain = " ".join(spelled)
+    if plain.isascii() and model.count_tokens(plain) <= CONSTANTS.known_tokens * len(spelled):
+        return Reading(vector, 0)
+    # Words spelled backwards mean nothing, so whatever likeness remains is noise.
+    [nonsense] = model.embed([" ".join(word[::-1] for word in spelled)])
+    noise = max(0, float(vector @ nonsense) - CONSTANTS.usual_noise)
+    return Reading(vector, noise) if noise < CONSTANTS.most_noise else None
 
 
 def pack(vectors: Array) -> bytes:

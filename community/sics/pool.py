@@ -7,6 +7,7 @@ import numpy as np
 
 from community.sics.constants import CONSTANTS, Weights
 from community.sics.matching import Match, WordScores, query_terms
+from community.sics.meaning import Reading
 from community.sics.memory import Memory
 from community.sics.table import Array, best, distinct, maxima, places_in, totals
 from pages.text.terms import terms
@@ -18,7 +19,7 @@ Features = dict[str, Array]
 class Request:
     member_id: int
     text: str
-    vector: Array | None
+    reading: Reading | None
     now: float
 
 
@@ -55,19 +56,22 @@ class Pool:
 
     @property
     def has_meaning(self) -> bool:
-        return self.request.vector is not None
+        return self.request.reading is not None
 
     def relevance(self, cosine: Array) -> Array:
         """How surely links are about the query, where 1 is just sure enough to promote one."""
         features, share = self.features, CONSTANTS.cosine_share
-        by_words = features["closest_text"] * features["matched"] / CONSTANTS.sure_by_words
-        blend = share * cosine + (1 - share) * features["coverage"] - CONSTANTS.unrelated
-        by_meaning = blend / (CONSTANTS.sure_by_meaning - CONSTANTS.unrelated)
+        relevance = features["closest_text"] * features["matched"] / CONSTANTS.sure_by_words
+        if reading := self.request.reading:
+            cosine = (cosine - reading.noise) / (1 - reading.noise)
+            blend = share * cosine + (1 - share) * features["coverage"] - CONSTANTS.unrelated
+            by_meaning = blend / (CONSTANTS.sure_by_meaning - CONSTANTS.unrelated)
+            if reading.noise:  # A model that half knows the language may not overrule the words.
+                by_meaning = np.maximum(by_meaning, relevance)
+            relevance = np.where(self.embedded, by_meaning, relevance)
         # Having every word is always enough, however long the text or strange the jargon.
-        relevance: Array = np.maximum(
-            np.where(self.embedded, by_meaning, by_words), features["coverage"] > 0.99
-        )
-        return relevance
+        sure: Array = np.maximum(relevance, features["coverage"] > 0.99)
+        return sure
 
     def _gather(self, pinned: Array) -> Array:
         memory, words = self.memory, self.words
@@ -79,8 +83,8 @@ class Pool:
             words.links[best(words.bm25 * (1 + voters) ** 0.1, CONSTANTS.pool_by_words)],
             most_opened[best(covered[most_opened], CONSTANTS.shortlist)],
         ]
-        if self.request.vector is not None:
-            sources.append(memory.meanings.nearest(self.request.vector))
+        if reading := self.request.reading:
+            sources.append(memory.meanings.nearest(reading.vector))
         links = distinct(np.concatenate(sources))
         vouched = (memory.links["voters"][links] > 0) | np.isin(links, list(memory.pins))
         usable: Array = links[memory.links["usable"][links] & vouched]
@@ -121,7 +125,7 @@ class Pool:
     def _cosine(self) -> Array:
         # A guess from the words, for the links that the worker has not reached yet.
         cosine = 0.2 + 0.7 * self.features["closest_text"]
-        if self.request.vector is not None:
+        if reading := self.request.reading:
             known = self.embedded
-            cosine[known] = self.memory.meanings.cosines(self.request.vector, self.links[known])
+            cosine[known] = self.memory.meanings.cosines(reading.vector, self.links[known])
         return cosine
