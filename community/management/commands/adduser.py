@@ -39,7 +39,9 @@ class Command(KithCommand):
             with transaction.atomic():
                 member.save()
                 if community:
-                    joining.join(member, joining.ensure_community(community), sharing, moderator=admin)
+                    joining.join(
+                        member, joining.ensure_community(community), sharing, moderator=admin
+                    )
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from None
         return f"Created {member}" + (f" in {community}." if community else ".")
