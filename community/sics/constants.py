@@ -23,8 +23,7 @@ class Constants:
 
     # Whether the model can read a query
     known_tokens: float = 1.5  # For each word, at most, in a language that it surely knows
-    usual_noise: float = 0.1
-    most_noise: float = 0.35
+    most_noise: float = 0.45
 
     # Candidates
     pool_by_words: int = 150

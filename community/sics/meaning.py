@@ -27,7 +27,7 @@ def read_query(model: SentenceModel, text: str) -> Reading | None:
         return Reading(vector, 0)
     # Words spelled backwards mean nothing, so whatever likeness remains is noise.
     [nonsense] = model.embed([" ".join(word[::-1] for word in spelled)])
-    noise = max(0, float(vector @ nonsense) - CONSTANTS.usual_noise)
+    noise = max(0, float(vector @ nonsense))
     return Reading(vector, noise) if noise < CONSTANTS.most_noise else None
 
 

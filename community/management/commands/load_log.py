@@ -7,9 +7,8 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError, CommandParser
 from tqdm import tqdm
 
-from community.actions import seeding
+from community.actions import joining, seeding
 from community.clicklog import BadLogError, Click, Skipped, read_log
-from community.management.commands.adduser import _community as community_named
 from community.models import Membership
 from kith.commands import KithCommand
 
@@ -33,7 +32,7 @@ class Command(KithCommand):
         try:
             with file.open("rb") as log:
                 lines = _with_progress(log, file.stat().st_size)
-                target = community_named(community)
+                target = joining.ensure_community(community)
                 counts = seeding.load_clicks(target, lines, sharing, self._report)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from None
