@@ -53,20 +53,20 @@ def main(argv: list[str]) -> None:
 
 def bookmarks(folder: Path, options: argparse.Namespace) -> None:
     """From the start of the upload until a search finds the file's last bookmark."""
-    kith, ours, theirs = Kith(folder, "ada"), [], []
-    with kith.serving():
-        ada = signed_in(kith.url, "/accounts/login/", login="ada", password=PASSWORD)
-        for number in range(ROUNDS):
-            file = write_bookmarks(folder / "bookmarks.html", number)
+    ours, theirs = [], []
+    for number in range(ROUNDS):
+        file = write_bookmarks(folder / "bookmarks.html", number)
+        kith = Kith(folder / str(number), "ada")
+        with kith.serving():
+            ada = signed_in(kith.url, "/accounts/login/", login="ada", password=PASSWORD)
             ours.append(until_found(ada, "/imports/", "file", file, "/history/", number))
-            kith.wait_for_jobs()
-            if options.linkding:
-                url = httpx.URL(options.linkding)
-                origin = str(url.copy_with(userinfo=b""))
-                peer = signed_in(origin, "/login/", username=url.username, password=url.password)
-                theirs.append(
-                    until_found(peer, "/settings/import", "import_file", file, "/bookmarks", number)
-                )
+        if options.linkding:
+            url = httpx.URL(options.linkding)
+            origin = str(url.copy_with(userinfo=b""))
+            peer = signed_in(origin, "/login/", username=url.username, password=url.password)
+            theirs.append(
+                until_found(peer, "/settings/import", "import_file", file, "/bookmarks", number)
+            )
     report(f"Import {BOOKMARKS:,} bookmarks, until searchable", f"{statistics.median(ours):.2f} s")
     if theirs:
         report("  linkding", f"{statistics.median(theirs):.2f} s")
@@ -90,10 +90,9 @@ def visits(folder: Path, options: argparse.Namespace) -> None:
 def searches(folder: Path, options: argparse.Namespace) -> None:
     """Ben searches about ten times a second, before and throughout Ada's import."""
     kith = Kith(folder, "ada", "ben")
-    kith.measure_import(write_takeout(folder / "ben", 4000), 4000, "ben")
+    kith.measure_import(write_takeout(folder / "ben", 400), 400, "ben")
     file = write_takeout(folder / "history", options.visits)
     with kith.serving():
-        kith.wait_for_jobs()
         ben, chance = kith.api("ben"), random.Random(0)
 
         def search() -> float:
@@ -138,8 +137,8 @@ class Kith:
         with self._start("serve", "--port", self.url.rpartition(":")[2]) as server:
             try:
                 wait_until(lambda: httpx.get(f"{self.url}/health").is_success)
-                self._status = self.api("ada")
-                self.wait_for_jobs()
+                ada = self.api("ada")
+                wait_until(lambda: not ada.get("/status").json()["pending_jobs"])
                 yield
             finally:
                 server.terminate()
@@ -147,9 +146,6 @@ class Kith:
     def api(self, name: str) -> httpx.Client:
         headers = {"Authorization": f"Bearer {self._run('token', name).strip()}"}
         return httpx.Client(base_url=f"{self.url}/api/v1", headers=headers, timeout=60)
-
-    def wait_for_jobs(self) -> None:
-        wait_until(lambda: not self._status.get("/status").json()["pending_jobs"])
 
     def measure_import(self, file: Path, count: int, name: str = "ada") -> tuple[float, ...]:
         """Seconds, seconds of CPU time, and peak megabytes."""
@@ -175,7 +171,7 @@ def wait_until(condition: Callable[[], bool]) -> None:
         with suppress(httpx.ConnectError):
             if condition():
                 return
-        time.sleep(0.05)
+        time.sleep(0.1)
     raise TimeoutError
 
 

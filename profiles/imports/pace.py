@@ -21,7 +21,9 @@ COMPANY_LINGERS_SECONDS = 5
 class Pace:
     """Sizes batches by how long they hold the lock, and pauses while others are writing."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_brief: bool = False) -> None:
+        """Brief work hurries even in company: it is better over than drawn out."""
+        self._is_brief = is_brief
         self.size = 2 * SMALLEST_BATCH
         self._others_commits = _commits_by_others()
         self._company_at = -math.inf
@@ -37,7 +39,7 @@ class Pace:
             start = time.perf_counter()
             yield
             held = time.perf_counter() - start
-        in_company = self._has_company()
+        in_company = not self._is_brief and self._has_company()
         allowed = SECONDS_IN_COMPANY if in_company else SECONDS_WHEN_ALONE
         fitting = int(self.size * min(2, allowed / held))
         self.size = min(max(fitting, SMALLEST_BATCH), LARGEST_BATCH)

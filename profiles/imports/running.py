@@ -22,6 +22,7 @@ from profiles.models.imports import Bookmark, Import, Overlap, Skip, uploads_fol
 
 MAX_ATTEMPTS = 4
 MAX_REMARKS = 20
+BRIEF_ENTRIES = 15_000  # About three seconds' work
 ENTRIES_KEPT_FROM_CHECK = 20_000
 LETTERS_KEPT_FROM_CHECK = 20 * limits.MB
 ANNOUNCE_EVERY_SECONDS = 0.4
@@ -55,14 +56,18 @@ def _if_still_wanted(source: Import) -> QuerySet[Import]:
     return Import.objects.filter(pk=source.pk, state=Import.State.IMPORTING)
 
 
+def _is_brief(source: Import) -> bool:
+    return (source.entries or 0) <= BRIEF_ENTRIES
+
+
 def _import(source: Import) -> None:
     if source.position == source.entries:
         return
     if source.attempts >= MAX_ATTEMPTS:
         raise RefusedError("Kith was interrupted every time it tried. Please import it again.")
     _if_still_wanted(source).update(attempts=F("attempts") + 1)
-    pace, announced_at = Pace(), 0.0
     remaining = islice(enumerate(_checked_entries(source), 1), source.position, None)
+    pace, announced_at = Pace(is_brief=_is_brief(source)), 0.0
     for batch in pace.batches(vet(source.member, remaining)):
         with pace.turn():
             if not _if_still_wanted(source).select_for_update().exists():
@@ -126,7 +131,7 @@ def _end(source: Import, state: Import.State, failure: str = "") -> None:
 
 
 def _undo(source: Import) -> None:
-    pace = Pace()
+    pace = Pace(is_brief=_is_brief(source))
     while visit_ids := list(source.visits.values_list("pk", flat=True)[: pace.size]):
         with pace.turn():
             _hand_over(source, visit_ids)
@@ -140,7 +145,7 @@ def _undo(source: Import) -> None:
     for rows in records:
         while ids := list(rows.values_list("pk", flat=True)[: pace.size]):
             with pace.turn():
-                rows.filter(pk__in=ids).delete()
+                rows.model.objects.filter(pk__in=ids).delete()
     with transaction.atomic():
         source.delete()
         actions.queue_line_up(source.member_id)

@@ -1,5 +1,7 @@
 """Writes one batch of entries, in a fixed number of queries. Writing it again adds nothing."""
 
+from collections.abc import Collection
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain
 
@@ -7,6 +9,7 @@ from django.db import connection
 from django.db.models import OuterRef, Subquery
 
 from profiles.history.signals import pages_changed
+from profiles.imports.rows import insert
 from profiles.imports.vetting import Accepted, Rejected
 from profiles.models import Page, Visit
 from profiles.models.imports import Bookmark, Import, Overlap, Skip
@@ -14,72 +17,85 @@ from profiles.models.imports import Bookmark, Import, Overlap, Skip
 Moment = tuple[int, datetime | None]  # A page's id and a time: what makes two visits the same
 
 
+@dataclass(slots=True)
+class _Stored:
+    pk: int
+    title: str
+    visited_at: datetime | None
+
+
+Placed = list[tuple[_Stored, Accepted]]
+
+
 def store(source: Import, batch: list[Accepted | Rejected]) -> None:
     """Also raises the counts of `source`, which the caller saves in the same transaction."""
     accepted = [entry for entry in batch if isinstance(entry, Accepted)]
     rejected = [entry for entry in batch if isinstance(entry, Rejected)]
-    keys = {entry.hit.address.key for entry in accepted}
-    known = {page.key: page for page in Page.objects.filter(member=source.member_id, key__in=keys)}
-    new = _add_pages(source, [entry for entry in accepted if entry.hit.address.key not in known])
+    known = _look_up(source, {entry.key for entry in accepted})
+    new = _add_pages(source, [entry for entry in accepted if entry.key not in known])
     pages = known | new
-    placed = [(pages[entry.hit.address.key], entry) for entry in accepted]
+    placed = [(pages[entry.key], entry) for entry in accepted]
 
     _add_visits(source, placed, known_ids={page.pk for page in known.values()})
-    changed = {page.pk for page in new.values()} | _add_titles(placed)
-    changed |= _add_bookmarks(source, placed)
+    changed = {page.pk for page in new.values()}
+    changed |= _add_titles(placed) | _add_bookmarks(source, placed)
     if changed:
         pages_changed.send(sender=None, member_id=source.member_id, page_ids=sorted(changed))
-    Skip.objects.bulk_create(Skip(source=source, **entry._asdict()) for entry in rejected)
+    insert(Skip, ["source", *Rejected._fields], [(source.pk, *entry) for entry in rejected])
 
     source.imported += len(new)
     source.duplicates += len(accepted) - len(new)
     source.skipped += len(rejected)
 
 
-def _add_pages(source: Import, entries: list[Accepted]) -> dict[str, Page]:
+def _look_up(source: Import, keys: Collection[str]) -> dict[str, _Stored]:
+    if not keys:
+        return {}
+    pages = Page.objects.filter(member=source.member_id, key__in=keys)
+    rows = pages.values_list("key", "pk", "title", "visited_at")
+    return {key: _Stored(pk, title, visited_at) for key, pk, title, visited_at in rows}
+
+
+def _add_pages(source: Import, entries: list[Accepted]) -> dict[str, _Stored]:
+    first: dict[str, Accepted] = {}
+    latest: dict[str, datetime | None] = {}
+    for entry in entries:
+        first.setdefault(entry.key, entry)
+        if _is_later(entry.at, latest.get(entry.key)):
+            latest[entry.key] = entry.at
     reading = Page.Reading.WAITING if source.reads_pages else Page.Reading.TITLE_ONLY
-    pages: dict[str, Page] = {}
-    for _, hit, at, _ in entries:
-        key = hit.address.key
-        if key not in pages:
-            pages[key] = Page(
-                member_id=source.member_id, key=key, url=hit.url, title=hit.title, reading=reading
-            )
-        if _is_latest(pages[key], at):
-            pages[key].visited_at = at
-    Page.objects.bulk_create(pages.values())
-    return pages
+    insert(
+        Page,
+        ["member", "reading", "key", "url", "title", "visited_at"],
+        [
+            (source.member_id, reading.value, key, entry.hit.url, entry.hit.title, latest.get(key))
+            for key, entry in first.items()
+        ],
+    )
+    return _look_up(source, first.keys())
 
 
-def _add_titles(placed: list[tuple[Page, Accepted]]) -> set[int]:
+def _add_titles(placed: Placed) -> set[int]:
     """Name the pages that go by their site for want of a title. No real title is replaced."""
     named = []
     for page, entry in placed:
         if page.title == entry.hit.address.site != entry.hit.title:
             page.title = entry.hit.title
-            named.append(page)
+            named.append(Page(pk=page.pk, title=page.title))
     if named:
         Page.objects.bulk_update(named, ["title"])
     return {page.pk for page in named}
 
 
-def _add_visits(source: Import, placed: list[tuple[Page, Accepted]], known_ids: set[int]) -> None:
+def _add_visits(source: Import, placed: Placed, known_ids: set[int]) -> None:
     moments = dict.fromkeys((page.pk, entry.at) for page, entry in placed)
     existing = _visits_at([moment for moment in moments if moment[0] in known_ids])
-    Visit.objects.bulk_create(
-        Visit(page_id=page_id, at=at, source_id=source.pk)
-        for page_id, at in moments
-        if (page_id, at) not in existing
-    )
-    Overlap.objects.bulk_create(
-        (
-            Overlap(source_id=source.pk, visit_id=visit.pk)
-            for visit in existing.values()
-            if visit.source_id not in {None, source.pk}
-        ),
-        ignore_conflicts=True,
-    )
-    if overtaken := {page.pk for page, entry in placed if _is_latest(page, entry.at)}:
+    missing = [(source.pk, *moment) for moment in moments if moment not in existing]
+    insert(Visit, ["source", "page", "at"], missing)
+    of_others = [visit for visit in existing.values() if visit.source_id not in {None, source.pk}]
+    overlaps = [(source.pk, visit.pk) for visit in of_others]
+    insert(Overlap, ["source", "visit"], overlaps, ignore_conflicts=True)
+    if overtaken := {page.pk for page, entry in placed if _is_later(entry.at, page.visited_at)}:
         times = Visit.objects.filter(page=OuterRef("pk"), at__isnull=False).order_by("-at")
         Page.objects.filter(pk__in=overtaken).update(visited_at=Subquery(times.values("at")[:1]))
 
@@ -100,21 +116,16 @@ def _visits_at(moments: list[Moment]) -> dict[Moment, Visit]:
     return {(visit.page_id, visit.at): visit for visit in found}
 
 
-def _add_bookmarks(source: Import, placed: list[tuple[Page, Accepted]]) -> set[int]:
-    bookmarks = [
-        Bookmark(
-            source_id=source.pk,
-            position=entry.position,
-            page_id=page.pk,
-            added_at=entry.at,
-            **entry.filing._asdict(),
-        )
+def _add_bookmarks(source: Import, placed: Placed) -> set[int]:
+    rows = [
+        (page.pk, source.pk, entry.position, entry.at, *entry.filing)
         for page, entry in placed
         if entry.filing
     ]
-    Bookmark.objects.bulk_create(bookmarks, ignore_conflicts=True)
-    return {bookmark.page_id for bookmark in bookmarks}
+    names = ["page", "source", "position", "added_at", "folder", "tags", "note"]
+    insert(Bookmark, names, rows, ignore_conflicts=True)
+    return {row[0] for row in rows}
 
 
-def _is_latest(page: Page, at: datetime | None) -> bool:
-    return at is not None and (page.visited_at is None or at > page.visited_at)
+def _is_later(at: datetime | None, than: datetime | None) -> bool:
+    return at is not None and (than is None or at > than)

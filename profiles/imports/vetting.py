@@ -28,6 +28,10 @@ class Accepted(NamedTuple):
     at: datetime | None
     filing: Filing | None
 
+    @property
+    def key(self) -> str:
+        return self.hit.address.key
+
 
 class Rejected(NamedTuple):
     place: str
