@@ -67,10 +67,7 @@ chrome.commands.onCommand.addListener(async (_, tab) => {
   await chrome.action.setBadgeText({ tabId: tab.id, text });
 });
 
-chrome.tabs.onCreated.addListener(({ id, openerTabId, url, pendingUrl = url }) => {
-  // An empty new tab also names an opener, but takes nothing from it.
-  if (openerTabId && !/^(\w+:\/\/|about:)new-?tab/.test(pendingUrl ?? "")) tabs.inherit(id, openerTabId);
-});
+chrome.tabs.onCreated.addListener(({ id, openerTabId }) => openerTabId && tabs.noteOpener(id, openerTabId));
 chrome.tabs.onReplaced.addListener(tabs.inherit);
 chrome.tabs.onRemoved.addListener(tabs.forgetTab);
 chrome.tabs.onActivated.addListener(watchFrontTab);

@@ -27,6 +27,7 @@ const privateLinks = async () => (await storage.get({ privateLinks: [] })).priva
 export const describeTab = (tabId) => navigator.locks.request("tabs", () => read(tabId));
 export const markPrivate = (tabId) => update(tabId, () => ({ kind: PRIVATE }));
 export const markUnknown = (tabId) => update(tabId, ({ kind }) => ({ kind: kind ?? UNKNOWN }));
+export const noteOpener = (tabId, openerId) => update(tabId, () => ({ openerId }));
 export const markSaved = (tabId, url) => update(tabId, () => ({ saved: url }));
 export const forgetTab = (tabId) => navigator.locks.request("tabs", () => storage.remove(`tab ${tabId}`));
 
@@ -49,8 +50,11 @@ export function noteDestination({ tabId, url }) {
 
 export function noteArrival({ tabId, transitionType, transitionQualifiers }) {
   const isReturn = transitionType === "reload" || transitionQualifiers.includes("forward_back");
-  return update(tabId, ({ kind, wasUnknown }) => {
+  return update(tabId, async ({ kind, wasUnknown, openerId }) => {
     if (kind === PRIVATE) return {};
+    // An empty new tab names an opener too, but only a link or a duplicate takes after it.
+    const takesAfterOpener = !kind && openerId && (isReturn || transitionType === "link");
+    if (takesAfterOpener && (await read(openerId)).kind === PRIVATE) return { kind: PRIVATE };
     // Going back can reach the pages that a restored tab came with.
     if (isReturn && (!kind || wasUnknown)) return { kind: UNKNOWN };
     if (kind === UNKNOWN && !isReturn && FRESH_STARTS.includes(transitionType)) {
