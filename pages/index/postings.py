@@ -6,28 +6,38 @@ import numpy as np
 from django.db import connection
 from numpy.typing import NDArray
 
+from pages.index.describing import WEIGHTS
+
 Numbers = NDArray[np.int64]
 
 _MERGE_PAGES = 500
 
-# As one string per token, 100,000 ids arrive ten times faster than as rows.
+# As one string per token, ids arrive much faster than as rows.
 _HOLDERS = {
+    # Digests are all of one length, so a prefix finds every weight, in a single probe.
     "sqlite": """SELECT (
-        SELECT group_concat(rowid - %s) FROM pages_postings
-        WHERE pages_postings MATCH json_quote(token.value)
-    ) FROM json_each(%s) AS token""",
-    "postgresql": """SELECT (
-        SELECT string_agg((id - %s)::text, ',' ORDER BY id) FROM pages_entry
-        WHERE pages_tokens(tokens) @> ARRAY[token.value]
-    ) FROM json_array_elements_text(%s::json) WITH ORDINALITY AS token (value, place)
+        SELECT group_concat(rowid - %(base)s) FROM pages_postings
+        WHERE pages_postings MATCH json_quote(token.value) || iif(%(any_weight)s, '*', '')
+    ) FROM json_each(%(tokens)s) AS token""",
+    "postgresql": f"""SELECT (
+        SELECT string_agg((id - %(base)s)::text, ',' ORDER BY id) FROM pages_entry
+        WHERE pages_tokens(tokens) && (token.value || ARRAY(
+            SELECT token.value || weight FROM generate_series(1, {max(WEIGHTS)}) AS weight
+            WHERE %(any_weight)s
+        ))
+    ) FROM json_array_elements_text(%(tokens)s::json) WITH ORDINALITY AS token (value, place)
     ORDER BY place""",
 }
 
 
-def holders(tokens: list[str], base: int) -> list[Numbers]:
-    """For each token, the ids of the entries that hold it, less `base`, in ascending order."""
+def holders(tokens: list[str], base: int, *, any_weight: bool = False) -> list[Numbers]:
+    """For each token, the ids of the entries that hold it, less `base`, in ascending order.
+
+    With `any_weight`, the tokens are bare digests, and match with any weight after them too.
+    """
+    arguments = {"tokens": json.dumps(tokens), "base": base, "any_weight": any_weight}
     with connection.cursor() as cursor:
-        cursor.execute(_HOLDERS[connection.vendor], [base, json.dumps(tokens)])
+        cursor.execute(_HOLDERS[connection.vendor], arguments)
         return [np.fromstring(ids or "", np.int64, sep=",") for (ids,) in cursor.fetchall()]
 
 

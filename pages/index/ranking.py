@@ -34,7 +34,7 @@ def search(shelf_name: str, filters: Filters) -> Ranking:
     if shelf is None:
         return Ranking()
     wanted = list(islice(dict.fromkeys(keywords(filters.words)), MAX_TERMS))
-    on_sites = _labelled(shelf, map(site_label, filters.sites)) if filters.sites else None
+    on_sites = _union(holders_of(shelf, map(site_label, filters.sites))) if filters.sites else None
     if wanted:
         numbers, weights = _weigh(shelf, wanted, compounds(filters.words)[:MAX_TERMS])
     elif on_sites is not None:
@@ -69,12 +69,16 @@ def complete(shelf_name: str, beginnings: Sequence[str]) -> Numbers:
     ]
     if not openings or not (shelf := Shelf.objects.filter(name=shelf_name).first()):
         return Ranking().numbers
-    found = postings.holders([shelf.digest(label) for label in openings], shelf.base)
+    found = holders_of(shelf, openings)
     return reduce(lambda some, others: some[np.isin(some, others)], found)[::-1]
 
 
-def holders_by_weight(shelf: Shelf, wanted: Iterable[str]) -> list[list[Numbers]]:
-    """For each term, its documents at each of WEIGHTS."""
+def holders_of(shelf: Shelf, wanted: Iterable[str]) -> list[Numbers]:
+    """For each term or label, the documents that have it at any weight."""
+    return postings.holders(list(map(shelf.digest, wanted)), shelf.base, any_weight=True)
+
+
+def _holders_by_weight(shelf: Shelf, wanted: Iterable[str]) -> list[list[Numbers]]:
     tokens = [f"{digest}{weight}" for digest in map(shelf.digest, wanted) for weight in WEIGHTS]
     found = postings.holders(tokens, shelf.base)
     return [found[start : start + len(WEIGHTS)] for start in range(0, len(found), len(WEIGHTS))]
@@ -82,7 +86,7 @@ def holders_by_weight(shelf: Shelf, wanted: Iterable[str]) -> list[list[Numbers]
 
 def _weigh(shelf: Shelf, wanted: list[str], names: list[str]) -> tuple[Numbers, NDArray[np.int8]]:
     """The documents that have any wanted term, and a row of their weights for each term."""
-    found = holders_by_weight(shelf, [*wanted, *map(joined_term, names)])
+    found = _holders_by_weight(shelf, [*wanted, *map(joined_term, names)])
     numbers = _union(holders for by_weight in found for holders in by_weight)
     weights = np.zeros((len(found), len(numbers)), np.int8)
     for row, by_weight in zip(weights, found, strict=True):
@@ -97,15 +101,8 @@ def _weigh(shelf: Shelf, wanted: list[str], names: list[str]) -> tuple[Numbers, 
 
 def _unwanted(shelf: Shelf, filters: Filters) -> Numbers:
     single_terms = [found[0] for text in filters.excluded if len(found := terms(text)) == 1]
-    if not single_terms and not filters.excluded_sites:
-        return Ranking().numbers
-    with_term = holders_by_weight(shelf, single_terms[:MAX_TERMS])
-    on_site = _labelled(shelf, map(site_label, filters.excluded_sites))
-    return _union([on_site, *(holders for by_weight in with_term for holders in by_weight)])
-
-
-def _labelled(shelf: Shelf, labels: Iterable[str]) -> Numbers:
-    return _union(postings.holders(list(map(shelf.digest, labels)), shelf.base))
+    unwanted = [*single_terms[:MAX_TERMS], *map(site_label, filters.excluded_sites)]
+    return _union(holders_of(shelf, unwanted) if unwanted else [])
 
 
 def _union(lists: Iterable[Numbers]) -> Numbers:

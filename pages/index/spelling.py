@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 
 from pages.index.models import Shelf
-from pages.index.ranking import holders_by_weight
+from pages.index.ranking import holders_of
 from pages.text.terms import UNSPACED_RUN, fold, terms_of_word
 
 LENGTHS = range(4, 21)
@@ -24,13 +24,14 @@ def respellings(shelf_name: str, word: str) -> list[Respelling]:
     if len(word) not in LENGTHS or not word.isalpha() or UNSPACED_RUN.match(word):
         return []
     shelf = Shelf.objects.filter(name=shelf_name).first()
-    if shelf is None or any(map(len, holders_by_weight(shelf, terms_of_word(word))[0])):
+    if shelf is None or any(map(len, holders_of(shelf, terms_of_word(word)))):
         return []
     guesses = {term: guess for guess in sorted(_slips(word)) for term in terms_of_word(guess)}
-    found = []
-    for term, by_weight in zip(guesses, holders_by_weight(shelf, guesses), strict=True):
-        if held := [holders for holders in by_weight if len(holders)]:
-            found.append(Respelling(term, guesses[term], sum(map(len, held)), int(held[-1][-1])))
+    found = [
+        Respelling(term, guess, len(holders), int(holders[-1]))
+        for (term, guess), holders in zip(guesses.items(), holders_of(shelf, guesses), strict=True)
+        if len(holders)
+    ]
     return sorted(found, key=lambda respelling: -respelling.documents)
 
 

@@ -45,7 +45,7 @@ class Found:
     text: str = field(repr=False)
     matches: list[Match]
     has_more: bool
-    total: int | None  # Unknown when there are more, and only their text could tell how many.
+    total: int | None  # Unknown if it would take checking more pages for a phrase.
     is_partial: bool  # No page has all the words, so these have some.
 
     @cached_property
@@ -77,7 +77,8 @@ def find(
         allowed = _checked(member, ids[:MAX_PAGES_CHECKED].tolist(), filters)
         first = list(islice(allowed, offset + limit + 1))
         has_more = len(first) > offset + limit
-        shown, total = first[offset : offset + limit], None if has_more else len(first)
+        shown = first[offset : offset + limit]
+        total = None if has_more or len(ids) > MAX_PAGES_CHECKED else len(first)
     else:
         shown = load(member.pk, ids[offset : offset + limit].tolist())
         has_more, total = len(ids) > offset + limit, len(ids)
