@@ -41,6 +41,7 @@ API_ROUTERS = [
     "community.api.router",
     "profiles.history.api.router",
     "profiles.finding.api.router",
+    "profiles.export.api.router",
     "profiles.interests.api.router",
 ]
 LIVE_WATCHES = {

@@ -13,7 +13,6 @@ LENGTHS = range(4, 21)
 @dataclass(frozen=True)
 class Respelling:
     term: str
-    guess: str  # Its stem is the term, but it may be no real word.
     documents: int
     example: int  # The number of a document that has the term
 
@@ -26,10 +25,10 @@ def respellings(shelf_name: str, word: str) -> list[Respelling]:
     shelf = Shelf.objects.filter(name=shelf_name).first()
     if shelf is None or any(map(len, holders_of(shelf, terms_of_word(word)))):
         return []
-    guesses = {term: guess for guess in sorted(_slips(word)) for term in terms_of_word(guess)}
+    guesses = sorted({term for guess in _slips(word) for term in terms_of_word(guess)})
     found = [
-        Respelling(term, guess, len(holders), int(holders[-1]))
-        for (term, guess), holders in zip(guesses.items(), holders_of(shelf, guesses), strict=True)
+        Respelling(term, len(holders), int(holders[-1]))
+        for term, holders in zip(guesses, holders_of(shelf, guesses), strict=True)
         if len(holders)
     ]
     return sorted(found, key=lambda respelling: -respelling.documents)

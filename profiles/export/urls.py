@@ -6,7 +6,7 @@ app_name = "export"
 
 urlpatterns = [
     path("", views.data, name="data"),
-    path("kith.json", views.download_json, name="json"),
-    path("kith-bookmarks.html", views.download_bookmarks, name="bookmarks"),
+    path("kith.json", views.download, {"kind": "json"}, name="json"),
+    path("kith-bookmarks.html", views.download, {"kind": "bookmarks"}, name="bookmarks"),
     path("delete/", views.delete_account, name="delete"),
 ]

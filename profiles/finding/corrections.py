@@ -29,6 +29,6 @@ def _respell(member: Member, word: str) -> str | None:
     for respelling in index.respellings(shelf_of(member.pk), word)[:3]:
         for page in load(member.pk, [respelling.example]):
             used = spelling_in(f"{page.title} {page.text} {page.url}", respelling.term)
-            if closest := get_close_matches(respelling.guess, sorted(map(str.lower, used)), n=1):
+            if closest := get_close_matches(word.lower(), sorted(map(str.lower, used)), n=1):
                 return closest[0]
     return None

@@ -15,6 +15,8 @@ from profiles.models import Page, Visit
 from profiles.models.finding import Expiry
 from profiles.models.imports import Bookmark
 
+MAX_EXPIRY_DAYS = 3650
+
 
 def on_site(pages: QuerySet[Page], site: str) -> QuerySet[Page]:
     """The pages on this site or beneath it."""
@@ -72,6 +74,10 @@ class Traces:
                 # An earlier search also notes that its recommendation was opened.
                 Recommendation.objects.filter(is_opened=True, search__visits__in=batch).delete()
                 forget_visits(self.member, Visit.objects.filter(pk__in=batch))
+
+
+def expiry_days(member: Member) -> int | None:
+    return Expiry.objects.filter(member=member).values_list("days", flat=True).first()
 
 
 def set_expiry(member: Member, days: int | None) -> None:

@@ -12,7 +12,7 @@ from community.forms import clean_site
 from community.models import Member
 from community.models.observations import MAX_QUERY_LENGTH
 from kith.forms import LineField
-from profiles.finding.forgetting import on_site
+from profiles.finding.forgetting import MAX_EXPIRY_DAYS, on_site
 from profiles.models import Page
 from profiles.models.imports import Bookmark
 
@@ -24,6 +24,14 @@ PERIODS = {
     "year": timedelta(days=365),
 }
 PERIOD_CHOICES = [(name, f"Past {name}") for name in PERIODS]
+EXPIRIES = {
+    "": "Until I forget it",
+    7: "For a week",
+    30: "For a month",
+    90: "For three months",
+    365: "For a year",
+    1095: "For three years",
+}
 
 
 class SiteField(forms.CharField):
@@ -96,18 +104,16 @@ class PeriodForm(forms.Form):
 
 
 class ExpiryForm(forms.Form):
-    days = forms.TypedChoiceField(
+    days = forms.IntegerField(
         label="Keep my history",
-        choices=[
-            ("", "Until I forget it"),
-            (7, "For a week"),
-            (30, "For a month"),
-            (90, "For three months"),
-            (365, "For a year"),
-            (1095, "For three years"),
-        ],
-        coerce=int,
-        empty_value=None,
+        min_value=1,
+        max_value=MAX_EXPIRY_DAYS,
         required=False,
         help_text="Older visits, searches and opens go. Bookmarks and links that you shared stay.",
     )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        days = self.initial.get("days")  # The API can set any number.
+        current = {days: f"For {days} days"} if days and days not in EXPIRIES else {}
+        self.fields["days"].widget = forms.Select(choices=list((EXPIRIES | current).items()))

@@ -20,6 +20,7 @@ from profiles.finding.corrections import correct
 from profiles.finding.shelf import Shelved, load, shelf_of
 from profiles.models import Page, Visit
 
+MAX_MATCHES = 10_000  # How deep anyone may page
 MAX_STRONG = 2
 # With more titles than this about the query, it names a subject rather than a page.
 MAX_RIVALS = 8

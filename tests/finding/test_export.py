@@ -14,7 +14,7 @@ from community.actions.credentials import create_token
 from community.models import Member, Question
 from pages.index.models import Entry, Shelf
 from profiles.export.inventory import LEFT_OUT, SECTIONS
-from profiles.export.views import CHUNK_LENGTH
+from profiles.export.downloads import CHUNK_LENGTH
 from tests.finding.support import bookmark, read, titles
 from tests.support.cast import PASSWORD
 from tests.support.jobs import run_jobs
@@ -134,7 +134,7 @@ def test_deleting_an_account_leaves_no_row_or_term(ada, ben):
     Member.objects.filter(pk=ben.pk).update(username="zymurgist")
     live_a_little(ben, ada, "zymurgy")
     LogEntry.objects.log_actions(ada.pk, [ben.member], CHANGE)
-    read(ada, "Still here")
+    read(ada, "Still here", "Captured, so that there is nothing to fetch.")
     run_jobs()
     assert "zymurg" in whole_database()
 

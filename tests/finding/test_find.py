@@ -181,13 +181,14 @@ def test_what_was_opened_from_the_same_query_is_strong_until_forgotten(ada, ben)
         ("kubrnetes ingress", "kubernetes ingress"),
         ("ingresss site:example.org", "ingress site:example.org"),
         ("libaries", "libraries"),
+        ("libary", "library"),
         ("привед", "привет"),
         ("kubernetes", None),
         ("zeppelin", None),
     ],
 )
 def test_a_typo_is_corrected_to_a_word_that_was_read(ada, typed, meant):
-    read(ada, "Notes", "Kubernetes ingress libraries. Привет.")
+    read(ada, "Notes", "Kubernetes ingress library, or libraries. Привет.")
 
     assert find(ada.member, typed, limit=5).correction == meant
 

@@ -6,10 +6,9 @@ from django.utils import timezone
 
 from community.actions import observing, sharing
 from community.models import Link, Open
-from kith import jobs
 from pages.hits import Hit
+from profiles.finding.tasks import expire_history
 from tests.finding.support import bookmark, read, titles
-from tests.support.jobs import run_jobs
 
 
 def days_ago(days):
@@ -177,8 +176,7 @@ def test_history_expires_but_what_was_saved_or_shared_stays(ada, ben):
 
     ada.member.searches.update(at=days_ago(31))
     Open.objects.update(at=days_ago(31))
-    jobs.enqueue("profiles.finding.tasks.expire_history")
-    run_jobs()
+    expire_history.run()
 
     assert (listed(ada), listed(ben)) == (["Recent", "Saved"], ["Ben's"])
     assert not ada.member.searches.exists()
@@ -190,8 +188,7 @@ def test_expiry_can_be_switched_off(ada):
     ada.client.post("/history/expiry/?days=")
     read(ada, "Old", "Text", at=days_ago(31))
 
-    jobs.enqueue("profiles.finding.tasks.expire_history")
-    run_jobs()
+    expire_history.run()
 
     assert listed(ada) == ["Old"]
 

@@ -15,8 +15,8 @@ from profiles.models.finding import Expiry
 
 
 def choose(request: MemberRequest, **refused: Form) -> HttpResponse:
-    expiry = Expiry.objects.filter(member=request.user).values("days").first()
-    forms = {"site": SiteForm(), "period": PeriodForm(), "expiry": ExpiryForm(initial=expiry)}
+    expiry = ExpiryForm(initial={"days": forgetting.expiry_days(request.user)})
+    forms = {"site": SiteForm(), "period": PeriodForm(), "expiry": expiry}
     return render(request, "finding/forget.html", forms | refused, status=400 if refused else 200)
 
 

@@ -12,12 +12,11 @@ from pages.hits import Hit
 from pages.query import Filters
 from pages.text.snippets import highlight
 from profiles.finding.forms import HistoryForm
-from profiles.finding.queries import Match, find
+from profiles.finding.queries import MAX_MATCHES, Match, find
 from profiles.history.actions import forget_pages
 
 PAGES_LISTED = 50
 MATCHES_SHOWN = 10
-MAX_MATCHES = 10_000
 
 
 def history(request: MemberRequest) -> HttpResponse:
