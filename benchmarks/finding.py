@@ -6,21 +6,30 @@ Pages are made from the sentences of a folder of HTML files, such as a manual.
 import argparse
 import random
 import re
+import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
 from datetime import timedelta
 from html import escape
 from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urlencode
 
 import httpx
 import lxml.html
 import numpy as np
+from django.test import Client
 
 from benchmarks.harness import install, milliseconds, report, spread
+from benchmarks.imports import signed_in, upload
 from pages.text.terms import STOP_WORDS, words
 
+if TYPE_CHECKING:
+    from community.models import Member
+
 BATCH = 200
+PEER_BATCH = 10_000
 QUERIES = 30
 SENTENCES_A_PAGE = 25
 MAX_SENTENCES = 60_000
@@ -30,26 +39,21 @@ def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sites", type=Path, help="a folder of HTML files")
     parser.add_argument("--pages", type=int, default=100_000)
-    parser.add_argument("--write-bookmarks", type=Path, help="write the pages for a peer, and stop")
-    parser.add_argument("--peer", help="the address of a linkding that has imported that file")
-    parser.add_argument("--peer-token", help="its API token")
-    parser.add_argument("--peer-session", help="its session cookie, as name=value")
+    parser.add_argument(
+        "--linkding", metavar="URL", help="an empty one to fill, as http://NAME:PASSWORD@HOST:PORT"
+    )
     options = parser.parse_args(argv)
 
     corpus = Corpus(options.sites, options.pages)
-    if options.write_bookmarks:
-        options.write_bookmarks.write_text(corpus.as_bookmarks(), encoding="utf-8")
-        return
-    if options.peer:
-        time_peer(options, corpus.queries())
+    peer = time_linkding(httpx.URL(options.linkding), corpus) if options.linkding else {}
     install()
     member = fill(corpus)
-    time_kith(member, corpus)
+    time_kith(member, corpus, peer)
     refind(member, corpus)
 
 
 class Corpus:
-    """Page `n` is always the same: a title of six words, and some 400 words of text."""
+    """Page `n` is always the same: a title of six words, and 25 sentences of text."""
 
     def __init__(self, folder: Path, size: int) -> None:
         self.size = size
@@ -84,15 +88,15 @@ class Corpus:
             "two words": [f"{a} {b}" for a, b in zip(common, reversed(common), strict=True)],
         }
 
-    def as_bookmarks(self) -> str:
+    def as_bookmarks(self, numbers: range) -> str:
         links = (
             f'<DT><A HREF="{url}" ADD_DATE="1700000000">{escape(title)}</A>\n'
-            for url, title, _ in map(self.page, range(self.size))
+            for url, title, _ in map(self.page, numbers)
         )
         return f"<!DOCTYPE NETSCAPE-Bookmark-file-1>\n<DL><p>\n{''.join(links)}</DL><p>\n"
 
 
-def fill(corpus: Corpus):  # noqa: ANN201 (Django is not set up when this is defined.)
+def fill(corpus: Corpus) -> "Member":
     from django.db import transaction
     from django.utils import timezone
 
@@ -127,9 +131,7 @@ def fill(corpus: Corpus):  # noqa: ANN201 (Django is not set up when this is def
     return member
 
 
-def time_kith(member, corpus: Corpus) -> None:  # noqa: ANN001
-    from django.test import Client
-
+def time_kith(member: "Member", corpus: Corpus, peer: dict[tuple[str, str], float]) -> None:
     from community.actions.credentials import create_token
     from profiles.finding.queries import find, suggest_pages
 
@@ -137,24 +139,19 @@ def time_kith(member, corpus: Corpus) -> None:  # noqa: ANN001
     client.force_login(member)
     api = Client(HTTP_HOST="localhost", HTTP_AUTHORIZATION=f"Bearer {create_token(member, 'b')}")
 
-    def getter(through: Client, path: str, **more: str) -> Callable[[str], None]:
-        def get(query: str) -> None:
-            response = through.get(path, {"q": query, **more})
-            assert response.status_code == 200
-            assert b".example/" in response.content
-
-        return get
-
     ways = {
-        "page": getter(client, "/history/"),
-        "API": getter(api, "/api/v1/search", web="false"),
+        "page": searcher(client, "/history/"),
+        "API": searcher(api, "/api/v1/search"),
         "strong matches alone": lambda query: find(member, query, limit=2),
     }
     queries = corpus.queries()
     for way, work in ways.items():
         work(queries["a common word"][0])
         for kind, texts in queries.items():
-            report(f"{corpus.size:,} pages, {kind}, {way}, CPU", spread(cpu(work, texts)))
+            timings = cpu(work, texts)
+            report(f"{corpus.size:,} pages, {kind}, {way}, CPU", spread(timings))
+            if theirs := peer.get((way, kind)):
+                report("  share of linkding's time", float(np.median(timings)) / theirs, "0.25")
 
     common = queries["a common word"]
     for measure, work, texts in [
@@ -178,7 +175,7 @@ def cpu(work: Callable[[str], object], queries: list[str]) -> list[float]:
     return timings
 
 
-def refind(member, corpus: Corpus) -> None:  # noqa: ANN001
+def refind(member: "Member", corpus: Corpus) -> None:
     """Look for a page by three words of its title and one of its text."""
     from profiles.finding.queries import find
 
@@ -195,21 +192,34 @@ def refind(member, corpus: Corpus) -> None:  # noqa: ANN001
         report(f"A remembered page is in the first ten: {age} tenth", float(np.mean(found)))
 
 
-def time_peer(options: argparse.Namespace, queries: dict[str, list[str]]) -> None:
-    """Elapsed time, which on a quiet machine is its CPU time."""
-    for way, path, headers in [
-        ("page", "/bookmarks", {"Cookie": options.peer_session}),
-        ("API", "/api/bookmarks/", {"Authorization": f"Token {options.peer_token}"}),
-    ]:
-        with httpx.Client(base_url=options.peer, headers=headers, timeout=60) as peer:
-            for kind, texts in queries.items():
-                timings = milliseconds(
-                    lambda q, path=path: peer.get(
-                        path, params={"q": q, "limit": 10}
-                    ).raise_for_status(),
-                    texts,
-                )
-                report(f"linkding, {kind}, {way}, elapsed", spread(timings))
+def time_linkding(url: httpx.URL, corpus: Corpus) -> dict[tuple[str, str], float]:
+    """Its median elapsed times, which on a quiet machine are its CPU times."""
+    origin = str(url.copy_with(userinfo=b""))
+    peer = signed_in(origin, "/login/", username=url.username, password=url.password)
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "bookmarks.html")
+        for start in range(0, corpus.size, PEER_BATCH):
+            numbers = range(corpus.size)[start : start + PEER_BATCH]
+            file.write_text(corpus.as_bookmarks(numbers), encoding="utf-8")
+            upload(peer, "/settings/import", "import_file", file)
+    assert peer.get("/api/bookmarks/", params={"limit": 1}).json()["count"] == corpus.size
+
+    medians = {}
+    for way, path in {"page": "/bookmarks", "API": "/api/bookmarks/"}.items():
+        for kind, texts in corpus.queries().items():
+            timings = milliseconds(searcher(peer, path), texts)
+            report(f"linkding, {kind}, {way}, elapsed", spread(timings))
+            medians[way, kind] = float(np.median(timings))
+    return medians
+
+
+def searcher(client: Client | httpx.Client, path: str) -> Callable[[str], None]:
+    def search(query: str) -> None:
+        response = client.get(f"{path}?{urlencode({'q': query, 'limit': 10, 'web': 'false'})}")
+        assert response.status_code == 200
+        assert " " in query or b".example/" in response.content
+
+    return search
 
 
 if __name__ == "__main__":

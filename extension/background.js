@@ -21,8 +21,8 @@ function watchFrontTab() {
 }
 
 async function start() {
-  await Promise.all((await chrome.tabs.query({})).map((tab) => tabs.markUnknown(tab.id)));
-  await chrome.alarms.create("flush", { periodInMinutes: 1 });
+  await tabs.takeStock();
+  if (!(await chrome.alarms.get("flush"))) await chrome.alarms.create("flush", { periodInMinutes: 1 });
   await showState();
 }
 
@@ -43,9 +43,9 @@ async function showState() {
 
 const inTopFrame = (listener) => (details) => details.frameId === 0 && listener(details);
 
+start(); // No event tells of being switched on again.
 chrome.runtime.onStartup.addListener(start);
 chrome.runtime.onInstalled.addListener(async () => {
-  await start();
   if (!(await loadSettings()).token) await chrome.tabs.create({ url: CONNECT_PAGE });
 });
 chrome.alarms.onAlarm.addListener(flush);
@@ -56,6 +56,7 @@ chrome.runtime.onMessage.addListener((message, sender, reply) => {
   if (message.privateLink) tabs.notePrivateLink(message.privateLink);
   // A match pattern ignores the port, and another program may be serving on the same host.
   if (!sender.url.startsWith(`${SERVER}/`)) return false;
+  if (message.isPrivate === false) tabs.markFreshStart(sender.tab.id);
   if (message.openOptions) chrome.runtime.openOptionsPage();
   if (!message.token) return false;
   connect(message.token).then(() => reply({}), (error) => reply({ error: error.message }));

@@ -2,8 +2,10 @@
 
 const tell = (message) => chrome.runtime.sendMessage(message);
 
-if (document.documentElement.hasAttribute("data-private")) {
-  tell({ isPrivate: true });
+const isPrivate = document.documentElement.hasAttribute("data-private");
+tell({ isPrivate });
+
+if (isPrivate) {
   for (const type of ["contextmenu", "dragstart", "click", "auxclick"]) {
     addEventListener(type, ({ target }) => {
       const link = target.closest?.("a[href]");

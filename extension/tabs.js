@@ -22,14 +22,24 @@ function update(tabId, change) {
 }
 
 const read = async (tabId) => (await storage.get(`tab ${tabId}`))[`tab ${tabId}`] ?? {};
+const afresh = ({ kind }) => (kind === UNKNOWN ? { kind: ORDINARY, wasUnknown: true } : {});
 const privateLinks = async () => (await storage.get({ privateLinks: [] })).privateLinks;
 
 export const describeTab = (tabId) => navigator.locks.request("tabs", () => read(tabId));
 export const markPrivate = (tabId) => update(tabId, () => ({ kind: PRIVATE }));
-export const markUnknown = (tabId) => update(tabId, ({ kind }) => ({ kind: kind ?? UNKNOWN }));
+export const markFreshStart = (tabId) => update(tabId, afresh);
 export const noteOpener = (tabId, openerId) => update(tabId, () => ({ openerId }));
 export const markSaved = (tabId, url) => update(tabId, () => ({ saved: url }));
 export const forgetTab = (tabId) => navigator.locks.request("tabs", () => storage.remove(`tab ${tabId}`));
+
+/** When the browser or the extension starts, nothing is known of the tabs that are there. */
+export function takeStock() {
+  return navigator.locks.request("tabs", async () => {
+    if ((await storage.get("hasStarted")).hasStarted) return;
+    const unknown = (await chrome.tabs.query({})).map(({ id }) => [`tab ${id}`, { kind: UNKNOWN }]);
+    await storage.set({ hasStarted: true, ...Object.fromEntries(unknown) });
+  });
+}
 
 export function inherit(tabId, openerId) {
   return update(tabId, async ({ kind }) => ({
@@ -57,9 +67,7 @@ export function noteArrival({ tabId, transitionType, transitionQualifiers }) {
     if (takesAfterOpener && (await read(openerId)).kind === PRIVATE) return { kind: PRIVATE };
     // Going back can reach the pages that a restored tab came with.
     if (isReturn && (!kind || wasUnknown)) return { kind: UNKNOWN };
-    if (kind === UNKNOWN && !isReturn && FRESH_STARTS.includes(transitionType)) {
-      return { kind: ORDINARY, wasUnknown: true };
-    }
+    if (kind === UNKNOWN && !isReturn && FRESH_STARTS.includes(transitionType)) return afresh({ kind });
     return { kind: kind ?? ORDINARY };
   });
 }

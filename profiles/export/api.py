@@ -6,7 +6,10 @@ from profiles.export import downloads
 
 router = Router(tags=["history"])
 
-_REPLIES = {200: {"content": {"application/json": {}, "text/html": {}}}}
+_FILE = {"schema": {"type": "string", "format": "binary"}}
+_REPLIES = {
+    200: {"content": {"application/json": {"schema": {"type": "object"}}, "text/html": _FILE}}
+}
 
 
 @router.get("/export", openapi_extra={"responses": _REPLIES})

@@ -43,6 +43,9 @@ SECTIONS = {
         {"community": "community__slug"},
     ),
     "api_tokens": Section("community.ApiToken", "member", "name created_at"),
+    "sign_ins": Section(
+        "socialaccount.SocialAccount", "user", "provider uid date_joined last_login"
+    ),
     "notices": Section("community.Notice", "member", "text at"),
     "searches": Section(
         "community.Search",
@@ -103,5 +106,6 @@ LEFT_OUT = {
     "admin.LogEntry": "What an administrator did to other members.",
     "community.Rule": "Worked out from the opens, the member's and their colleagues'.",
     "profiles.View": "The order in which the interest agents saw the visits.",
+    "socialaccount.SocialToken": "A secret.",
     "profiles.Overlap": "Bookkeeping for undoing an import.",
 }

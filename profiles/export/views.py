@@ -1,20 +1,11 @@
-import io
-from collections.abc import AsyncIterator, Iterator
-
-from asgiref.sync import sync_to_async
 from django.contrib import messages
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
-from django.utils.http import content_disposition_header
-from django.views.decorators.cache import never_cache
 
 from community.http import MemberRequest
-from kith import ratelimit
 from kith.forms import refusals_shown_in
 from profiles.export import actions, downloads
 from profiles.export.forms import DeleteAccountForm
-
 
 
 def data(request: MemberRequest) -> HttpResponse:
@@ -34,5 +25,3 @@ def delete_account(request: MemberRequest) -> HttpResponse:
             messages.success(request, "Your account is deleted, with everything that it held.")
             return redirect("account_login")
     return render(request, "export/delete.html", {"form": form})
-
-

@@ -12,10 +12,8 @@ from pages.api import hit_from_request
 from profiles.finding import forgetting
 from profiles.finding.queries import MAX_MATCHES, Found, find
 from profiles.finding.saving import check_keepable
-from profiles.models.finding import Expiry
 
 router = Router(tags=["history"])
-
 
 
 def _aware(moment: datetime) -> datetime:
@@ -61,7 +59,9 @@ class Forgotten(Schema):
 
 
 class ExpiryInOut(Schema):
-    days: int | None = Field(ge=1, le=forgetting.MAX_EXPIRY_DAYS, description="Null keeps everything.")
+    days: int | None = Field(
+        ge=1, le=forgetting.MAX_EXPIRY_DAYS, description="Null keeps everything."
+    )
 
 
 class PageIn(Schema):

@@ -7,16 +7,17 @@ from bs4 import BeautifulSoup
 from django.apps import apps
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.core.management import CommandError, call_command
-from django.db import connection
 from django.db.models import CASCADE
 
 from community.actions.credentials import create_token
 from community.models import Member, Question
 from pages.index.models import Entry, Shelf
-from profiles.export.inventory import LEFT_OUT, SECTIONS
 from profiles.export.downloads import CHUNK_LENGTH
+from profiles.export.inventory import LEFT_OUT, SECTIONS
 from tests.finding.support import bookmark, read, titles
+from tests.imports.support import bring
 from tests.support.cast import PASSWORD
+from tests.support.database import is_stored
 from tests.support.jobs import run_jobs
 
 
@@ -35,12 +36,6 @@ def live_a_little(actor, colleague, word):
     actor.member.notices.create(text=word)
     Question.objects.create(asker=actor.membership, colleague=colleague.membership, text=word)
     return create_token(actor.member, word)
-
-
-def whole_database():
-    with connection.cursor() as cursor:
-        tables = connection.introspection.table_names()
-        return str([cursor.execute(f'SELECT * FROM "{table}"').fetchall() for table in tables])
 
 
 def hanging_off(model, found):
@@ -130,18 +125,32 @@ def test_bookmarks_keep_their_folders_tags_notes_and_dates(ada, ben):
     assert soup.dd.text.strip() == "<i>Cheap</i>"
 
 
+def test_exported_bookmarks_can_be_imported_again(ada, ben, settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    at = datetime(2020, 1, 1, tzinfo=UTC)
+    bookmark(ada, "Crème & <co>", at=at, folder="A / B", tags=["x", "y z"], note="Good & cheap")
+    bookmark(ada, "東京", folder="A")
+
+    bring(ben, download(ada, "/account/kith-bookmarks.html"))
+
+    columns = ["url", "title", *(f"bookmarks__{n}" for n in ["folder", "tags", "note", "added_at"])]
+    hers, his = (actor.member.pages.order_by("url").values(*columns) for actor in [ada, ben])
+    assert list(his) == list(hers)
+    assert titles(ben, "cheap") == ["Crème & <co>"]
+
+
 def test_deleting_an_account_leaves_no_row_or_term(ada, ben):
     Member.objects.filter(pk=ben.pk).update(username="zymurgist")
     live_a_little(ben, ada, "zymurgy")
     LogEntry.objects.log_actions(ada.pk, [ben.member], CHANGE)
     read(ada, "Still here", "Captured, so that there is nothing to fetch.")
     run_jobs()
-    assert "zymurg" in whole_database()
+    assert is_stored("zymurg")
 
     response = ben.client.post("/account/delete/", {"password": PASSWORD}, follow=True)
 
     assert "Your account is deleted" in response.text
-    assert "zymurg" not in whole_database()
+    assert is_stored("zymurg") == []
     assert (Shelf.objects.count(), Entry.objects.count()) == (1, 1)
     assert titles(ada, "still") == ["Still here"]
     run_jobs()

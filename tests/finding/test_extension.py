@@ -114,7 +114,7 @@ class Browser:
 def installed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("extension")
     with Server(folder / "data") as server, sync_playwright() as playwright:
-        server.run("adduser", "ada", "--community", "lab", "--sharing", "named")
+        server.enrol(ada="named")
         server.start()
         yield Browser(playwright, server, folder)
 
@@ -157,7 +157,7 @@ def test_at_first_only_a_click_saves_and_what_was_typed_stays_out(chromium, wiki
     assert chromium.has_sent("Zymurgy")
     assert not any(map(chromium.has_sent, ["ttyped", "tdraft", "thidden", "tscript", "tmirror"]))
     page.goto("/history/?q=zymurgy")
-    expect(page.locator(".history h2")).to_have_text("Winter")
+    expect(page.locator(".history h3")).to_have_text("Winter")
     assert wiki.paths.count("/") == 1  # The server had no need to fetch it.
 
 
@@ -231,6 +231,19 @@ def test_nothing_opened_from_a_private_search_is_sent(chromium, wiki):
     chromium.visit(wiki.add("/ordinary", article("Ordinary", PROSE)))
     chromium.until(lambda: f"{wiki.url}/ordinary" in chromium.history())
     assert not chromium.has_sent("tprivate")
+
+
+def test_a_restored_tab_may_have_been_private_so_it_is_not_saved_by_itself(chromium, wiki):
+    chromium.choose("everything")
+    page = chromium.visit(wiki.add("/restored", article("Restored", PROSE)))
+    chromium.worker.evaluate("chrome.storage.session.clear()")  # As closing the browser does
+    page.reload()
+    chromium.linger(page)
+
+    page.goto(url := wiki.add("/typed", article("Typed", PROSE)))
+
+    chromium.until(lambda: url in chromium.history())
+    assert not chromium.has_sent("/restored")
 
 
 def test_a_page_is_shared_with_the_title_and_note_that_were_shown(chromium, wiki):

@@ -9,6 +9,9 @@ from community.actions.forgetting import forget_searches
 from profiles.finding.queries import find, suggest_pages
 from profiles.history.actions import forget_pages
 from tests.finding.support import read, strong, titles
+from tests.pages.test_reading import pdf_of, showing
+from tests.support.jobs import run_jobs
+from tests.support.web import Reply
 
 FILLER = "Nothing much is said in this sentence. " * 30
 
@@ -48,6 +51,14 @@ def test_words_are_found_however_they_are_written(ada, written, query):
     read(ada, "Other", "Plain C, with one node. 京都")
 
     assert titles(ada, query) == ["Wanted"]
+
+
+def test_a_pdf_that_was_opened_is_found_by_its_text(ada, site):
+    paper = Reply(pdf_of(showing(b"Waggle dances")), headers={"Content-Type": "application/pdf"})
+    ada.finds("papers", site.add("/paper.pdf", paper), "A paper")
+    run_jobs()
+
+    assert [hit["snippet"] for hit in ada.search("waggle dance")["mine"]] == ["Waggle dances"]
 
 
 def test_a_page_is_found_by_its_address(ada):

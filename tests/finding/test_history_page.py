@@ -20,7 +20,7 @@ def page(actor, path="/history/", **parameters):
 
 
 def listed(actor, **parameters):
-    return [link.text for link in page(actor, **parameters).select(".history h2 a")]
+    return [link.text for link in page(actor, **parameters).select(".history h3 a")]
 
 
 def test_pages_are_listed_latest_first_and_only_to_their_member(ada, ben):

@@ -11,7 +11,6 @@ from community.http import MemberRequest
 from profiles.finding import forgetting
 from profiles.finding.forgetting import Traces
 from profiles.finding.forms import ExpiryForm, PeriodForm, SiteForm
-from profiles.models.finding import Expiry
 
 
 def choose(request: MemberRequest, **refused: Form) -> HttpResponse:
