@@ -35,7 +35,11 @@ def holders(tokens: list[str], base: int, *, any_weight: bool = False) -> list[N
 
     With `any_weight`, the tokens are bare digests, and match with any weight after them too.
     """
-    arguments = {"tokens": json.dumps(tokens), "base": base, "any_weight": any_weight}
+    arguments: dict[str, str | int] = {
+        "tokens": json.dumps(tokens),
+        "base": base,
+        "any_weight": any_weight,
+    }
     with connection.cursor() as cursor:
         cursor.execute(_HOLDERS[connection.vendor], arguments)
         return [np.fromstring(ids or "", np.int64, sep=",") for (ids,) in cursor.fetchall()]

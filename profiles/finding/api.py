@@ -8,6 +8,7 @@ from pydantic import AfterValidator
 from community.forms import clean_site
 from community.http import MemberRequest
 from community.models.observations import MAX_QUERY_LENGTH
+from kith.schemas import DONE, NO_CONTENT
 from pages.api import hit_from_request
 from profiles.finding import forgetting
 from profiles.finding.queries import MAX_MATCHES, Found, find
@@ -33,18 +34,22 @@ class SearchIn(Schema):
 
 
 class MatchOut(Schema):
-    url: str = Field(alias="hit.url")
-    title: str = Field(alias="hit.title")
-    snippet: str = Field(alias="hit.snippet")
-    at: datetime | None = Field(alias="visited_at")
-    strong: bool = Field(alias="is_strong")
+    url: str = Field(validation_alias="hit.url")
+    title: str = Field(validation_alias="hit.title")
+    snippet: str = Field(validation_alias="hit.snippet")
+    at: datetime | None = Field(validation_alias="visited_at")
+    strong: bool = Field(validation_alias="is_strong")
 
 
 class FoundOut(Schema):
-    count: int | None = Field(alias="total", description="May be unknown for a quoted phrase.")
-    items: list[MatchOut] = Field(alias="matches")
+    count: int | None = Field(
+        validation_alias="total", description="May be unknown for a quoted phrase."
+    )
+    items: list[MatchOut] = Field(validation_alias="matches")
     has_more: bool
-    partial: bool = Field(alias="is_partial", description="No page has all of the words.")
+    partial: bool = Field(
+        validation_alias="is_partial", description="No page has all of the words."
+    )
     correction: str | None
 
 
@@ -81,7 +86,7 @@ def forget_site(request: MemberRequest, site: str) -> Forgotten:
     return Forgotten(pages=forgetting.forget_site(request.user, clean_site(site)))
 
 
-@router.delete("/history/time", response={204: None})
+@router.delete("/history/time", response=NO_CONTENT)
 def forget_period(request: MemberRequest, period: Query[PeriodIn]) -> Status[None]:
     """Forget the visits, searches, opens and shares of a stretch of time."""
     if period.everything == bool(period.start or period.end):
@@ -89,7 +94,7 @@ def forget_period(request: MemberRequest, period: Query[PeriodIn]) -> Status[Non
     if period.start and period.end and period.end <= period.start:
         raise ValidationError("The end must be after the start.")
     forgetting.Traces.between(request.user, period.start, period.end).forget()
-    return Status(204, None)
+    return DONE
 
 
 @router.get("/history/expiry", response=ExpiryInOut)
@@ -105,8 +110,8 @@ def set_expiry(request: MemberRequest, body: ExpiryInOut) -> ExpiryInOut:
     return body
 
 
-@router.post("/visits/check", response={204: None})
+@router.post("/visits/check", response=NO_CONTENT)
 def check_visit(request: MemberRequest, body: PageIn) -> Status[None]:
     """Ask whether Kith would keep a page, before sending its text. A 400 says why not."""
     check_keepable(request.user, hit_from_request(body.url, body.title))
-    return Status(204, None)
+    return DONE

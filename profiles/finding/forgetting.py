@@ -55,7 +55,8 @@ class Traces:
         """Older than this, except what the member bookmarked or shared on purpose."""
         end = timezone.now() - timedelta(days=days)
         old = cls.between(member, None, end)
-        saved = Bookmark.objects.filter(page=OuterRef("page"), source=OuterRef("source"))
+        came_with_it = Q(source=OuterRef("source")) | Q(source__isnull=True)
+        saved = Bookmark.objects.filter(came_with_it, page=OuterRef("page"))
         is_old = Q(at__lt=end) | Q(at=None, source__started_at__lt=end)
         return cls(
             member,
