@@ -8,4 +8,5 @@ class CommunityConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("community.receivers")
+        import_module("community.experts.receivers")
         import_module("community.recommending.receivers")

@@ -1,4 +1,4 @@
-from django.urls import include, path, register_converter
+from django.urls import URLPattern, URLResolver, include, path, register_converter
 from django.urls.converters import StringConverter
 
 from community.views import account, joining, links, people, privacy
@@ -13,7 +13,7 @@ register_converter(AddressKeyConverter, "address_key")
 
 app_name = "community"
 
-in_a_community = [
+in_a_community: list[URLPattern | URLResolver] = [
     path("", links.home, name="home"),
     path("share/", links.share, name="share"),
     path("moderation/", links.moderation, name="moderation"),
@@ -27,12 +27,14 @@ in_a_community = [
     path("people/<int:pk>/ask/", people.ask, name="ask"),
     path("invitations/", joining.invitations, name="invitations"),
     path("invitations/<int:pk>/withdraw/", joining.withdraw_invitation, name="withdraw_invitation"),
+    path("sites/", include("community.experts.urls")),
     path("switch/", joining.switch, name="switch"),
     path("leave/", joining.leave, name="leave"),
 ]
 
 urlpatterns = [
     path("c/<str:slug>/", include(in_a_community)),
+    path("peer/v1/", include("community.peers.urls")),
     path("setup/<str:token>/", joining.setup, name="setup"),
     path("join/<slug:token>/", joining.join, name="join"),
     path("open", links.open_result, name="open"),

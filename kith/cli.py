@@ -22,6 +22,7 @@ COMMANDS = {
     "export": "Print all that is stored about a member",
     "mcp": "Let an assistant search, over MCP",
     "load-log": "Seed a community from a click log",
+    "add-site": "Queue a site for indexing",
 }
 # These decide the settings, so they start Django themselves.
 STANDALONE = {

@@ -46,6 +46,7 @@ API_ROUTERS = [
 ]
 LIVE_WATCHES = {
     "notices": "community.live.NoticesWatch",
+    "sites": "community.experts.live.SitesWatch",
     "import": "profiles.imports.live.ImportWatch",
     "interests": "profiles.interests.live.InterestsWatch",
     "results": "search.live.ResultsWatch",
@@ -249,7 +250,9 @@ CELERY_IMPORTS = [
     "pages.tasks",
     "pages.index.tasks",
     "community.tasks",
+    "community.experts.tasks",
     "community.recommending.tasks",
+    "community.rendezvous.tasks",
     "profiles.history.tasks",
     "profiles.finding.tasks",
     "profiles.imports.tasks",

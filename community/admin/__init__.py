@@ -1,3 +1,3 @@
-from community.admin import engines, members
+from community.admin import engines, members, peers
 
-__all__ = ["engines", "members"]
+__all__ = ["engines", "members", "peers"]

@@ -54,6 +54,33 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='SealedServer',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=300, unique=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Site',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=80)),
+                ('url', models.CharField(max_length=4000)),
+                ('key', models.CharField(max_length=32)),
+                ('max_pages', models.PositiveIntegerField()),
+                ('headers', models.JSONField(default=dict)),
+                ('state', models.CharField(choices=[('queued', 'Queued'), ('reading', 'Reading'), ('resting', 'Resting'), ('removed', 'Removed')], default='queued', max_length=10)),
+                ('stale_before', models.DateTimeField(default=django.utils.timezone.now)),
+                ('finished_at', models.DateTimeField(null=True)),
+                ('problem', models.CharField(blank=True, max_length=200)),
+                ('setbacks', models.PositiveSmallIntegerField(default=0)),
+                ('page_count', models.PositiveIntegerField(default=0)),
+                ('lead_count', models.PositiveIntegerField(default=0)),
+                ('ungrouped', models.PositiveIntegerField(default=0)),
+                ('community', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sites', to='community.community')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Member',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -114,6 +141,20 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Guest',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(help_text='To remind you whose it is.', max_length=60)),
+                ('may_consult_sites', models.BooleanField(default=False, help_text="It gets addresses, titles and opening text from the community's sites, even those on your private network, but never from a site that Kith reads with a token.")),
+                ('may_visit_rendezvous', models.BooleanField(default=False, help_text='It gets links that members contribute and their scouts have traded, with no names, notes, searches or times.', verbose_name='may see traded links')),
+                ('digest', models.CharField(db_index=True, editable=False, max_length=64)),
+                ('community', models.ForeignKey(help_text='The one that it may visit.', on_delete=django.db.models.deletion.CASCADE, related_name='guests', to='community.community')),
+            ],
+            options={
+                'verbose_name': 'visiting server',
+            },
+        ),
+        migrations.CreateModel(
             name='Invitation',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -165,6 +206,22 @@ class Migration(migrations.Migration):
             ],
             options={
                 'ordering': ['-at'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Peer',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(help_text='Members see it beside what was found there.', max_length=60)),
+                ('url', models.CharField(help_text='Such as https://kith.example.org', max_length=500, verbose_name='address')),
+                ('token', models.CharField(max_length=200)),
+                ('asked_at', models.DateTimeField(editable=False, null=True, verbose_name='last asked')),
+                ('problem', models.CharField(blank=True, editable=False, max_length=200)),
+                ('community', models.ForeignKey(help_text='Whose scouts may go there.', on_delete=django.db.models.deletion.CASCADE, related_name='peers', to='community.community')),
+            ],
+            options={
+                'verbose_name': 'server to visit',
+                'verbose_name_plural': 'servers to visit',
             },
         ),
         migrations.CreateModel(
@@ -242,6 +299,66 @@ class Migration(migrations.Migration):
                 ('search', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='opens', to='community.search')),
             ],
         ),
+        migrations.CreateModel(
+            name='Vocabulary',
+            fields=[
+                ('site', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='community.site')),
+                ('corpus', models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Lead',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('url', models.CharField(max_length=4000)),
+                ('key', models.CharField(max_length=32)),
+                ('is_sitemap', models.BooleanField(default=False)),
+                ('depth', models.PositiveSmallIntegerField()),
+                ('is_waiting', models.BooleanField(default=True)),
+                ('problem', models.CharField(blank=True, max_length=200)),
+                ('site', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='leads', to='community.site')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Expert',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('label', models.CharField(max_length=200)),
+                ('size', models.PositiveIntegerField()),
+                ('centroid', models.BinaryField()),
+                ('site', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='experts', to='community.site')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='SitePage',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('url', models.CharField(max_length=4000)),
+                ('key', models.CharField(max_length=32)),
+                ('title', models.CharField(max_length=200)),
+                ('depth', models.PositiveSmallIntegerField()),
+                ('read_at', models.DateTimeField()),
+                ('fingerprint', models.CharField(max_length=32)),
+                ('vector', models.BinaryField()),
+                ('text', models.TextField()),
+                ('expert', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='pages', to='community.expert')),
+                ('site', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='pages', to='community.site')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Trade',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('host', models.BigIntegerField()),
+                ('is_read', models.BooleanField(default=False)),
+                ('is_placed', models.BooleanField(default=False)),
+                ('vector', models.BinaryField()),
+                ('text', models.TextField()),
+                ('community', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='trades', to='community.community')),
+                ('link', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='trade', to='community.link')),
+                ('warrant', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='trades', to='community.open')),
+            ],
+        ),
         migrations.AddConstraint(
             model_name='member',
             constraint=models.UniqueConstraint(django.db.models.functions.text.Lower('username'), name='one_member_per_name', violation_error_message='Someone has that name already.'),
@@ -289,5 +406,25 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='open',
             constraint=models.UniqueConstraint(condition=models.Q(('search', None)), fields=('membership', 'link'), name='one_share_per_member'),
+        ),
+        migrations.AddConstraint(
+            model_name='site',
+            constraint=models.UniqueConstraint(condition=models.Q(('state', 'removed'), _negated=True), fields=('community', 'key'), name='one_site_each'),
+        ),
+        migrations.AddIndex(
+            model_name='lead',
+            index=models.Index(condition=models.Q(('is_waiting', True)), fields=['site', 'depth', 'id'], name='waiting_leads'),
+        ),
+        migrations.AddConstraint(
+            model_name='lead',
+            constraint=models.UniqueConstraint(fields=('site', 'key'), name='one_lead_each'),
+        ),
+        migrations.AddIndex(
+            model_name='sitepage',
+            index=models.Index(fields=['site', 'fingerprint'], name='community_s_site_id_c9484d_idx'),
+        ),
+        migrations.AddConstraint(
+            model_name='sitepage',
+            constraint=models.UniqueConstraint(fields=('site', 'key'), name='one_site_page_each'),
         ),
     ]

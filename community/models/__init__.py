@@ -1,4 +1,4 @@
-from community.models import engines, rules
+from community.models import engines, peers, rendezvous, rules, sites
 from community.models.members import ApiToken, Community, Invitation, Member, Membership, Notice
 from community.models.observations import Link, Open, Pin, Recommendation, Search
 from community.models.questions import Question
@@ -17,5 +17,8 @@ __all__ = [
     "Recommendation",
     "Search",
     "engines",
+    "peers",
+    "rendezvous",
     "rules",
+    "sites",
 ]

@@ -105,6 +105,7 @@ LEFT_OUT = {
     "account.EmailConfirmation": "A secret.",
     "admin.LogEntry": "What an administrator did to other members.",
     "community.Rule": "Worked out from the opens, the member's and their colleagues'.",
+    "community.Trade": "Repeats a link that the member opened, with the text of its page.",
     "profiles.View": "The order in which the interest agents saw the visits.",
     "socialaccount.SocialToken": "A secret.",
     "profiles.Overlap": "Bookkeeping for undoing an import.",
