@@ -42,6 +42,7 @@ API_ROUTERS = [
     "profiles.history.api.router",
     "profiles.finding.api.router",
     "profiles.export.api.router",
+    "profiles.imports.api.router",
     "profiles.interests.api.router",
 ]
 LIVE_WATCHES = {

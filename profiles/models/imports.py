@@ -74,7 +74,10 @@ class Bookmark(models.Model):
     """How the member filed a page. Each import has its own, so a page may have several."""
 
     page = models.ForeignKey("Page", models.CASCADE, related_name="bookmarks")
-    source = models.ForeignKey(Import, models.CASCADE, related_name="bookmarks", db_index=False)
+    # Empty for a page saved from the feed.
+    source = models.ForeignKey(
+        Import, models.CASCADE, null=True, related_name="bookmarks", db_index=False
+    )
     folder = models.CharField(max_length=MAX_FOLDER_LENGTH, blank=True)  # As in "Music / Strings"
     tags = models.JSONField(default=list)
     note = models.TextField(blank=True)

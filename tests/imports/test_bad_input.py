@@ -163,3 +163,27 @@ def test_what_is_off_limits_is_skipped_with_a_reason_and_leaves_no_trace(ada):
     causes = ["sign-in", "secret", "always-private", "always-private", "http", "http", "private"]
     assert all(cause in reason for cause, reason in zip(causes, reasons, strict=True))
     assert set(Skip.objects.values_list("label", flat=True)) == {""}
+
+
+@pytest.mark.parametrize("last_title", ['"Quoted"', "Plain"])
+def test_a_stray_quote_in_a_table_does_not_swallow_the_rows_after_it(ada, last_title):
+    rows = ['"Stray,https://example.org/a', "Bees,https://example.org/b"]
+
+    source = bring(ada, "\n".join(["title,url", *rows, f"{last_title},https://example.org/c"]))
+
+    assert urls_of(ada) == {"https://example.org/b", "https://example.org/c"}
+    assert source.skips.get().place == "line 2"
+
+
+@pytest.mark.parametrize("title", ["The <script> tag", "<style>", "A <![b]> c"])
+def test_markup_in_a_title_does_not_swallow_the_links_after_it(ada, title):
+    content = netscape(numbered(3)).replace(b"Page 0", title.encode())
+
+    assert counts(bring(ada, content)) == (3, 0, 0)
+
+
+@pytest.mark.parametrize("lines", ["url\n{}\n", "{}\nurl\n"])
+def test_a_list_with_a_heading_keeps_its_addresses_whole(ada, lines):
+    bring(ada, lines.format("https://example.org/?jars=1,2"))
+
+    assert urls_of(ada) == {"https://example.org/?jars=1,2"}

@@ -119,3 +119,10 @@ def test_a_page_that_a_colleague_has_just_opened_gets_the_sites_next_turn(
     monkeypatch.undo()
     run_jobs()
     assert fetched(site) == ["/live", "/3", "/2", "/1"]
+
+
+@pytest.mark.parametrize("fields", [{}, {"reads_pages": "on"}])
+def test_the_agents_learn_from_an_import_whether_or_not_it_is_read(ada, links, fields):
+    bring(ada, takeout(links), **fields)
+
+    assert ada.member.placements.count() == len(links)

@@ -6,7 +6,7 @@ Its tags are never closed, so a tree would be thousands deep. It is read as a st
 import re
 from html.entities import html5
 from html.parser import HTMLParser
-from typing import TextIO
+from typing import Any, TextIO
 
 from profiles.imports import limits
 from profiles.imports.formats import dates
@@ -92,6 +92,11 @@ class _Parser(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self.inside:
             self._text.append(data)
+
+    def set_cdata_mode(self, *args: Any, **kwargs: Any) -> None:
+        """An unescaped `<script>` in a title must not turn the rest of the file into a script."""
+        if not self.inside:
+            super().set_cdata_mode(*args, **kwargs)
 
     def parse_marked_section(self, i: int, report: bool = True) -> int:
         """Older Pythons raise on an unknown `<![`, which browsers read as a comment."""

@@ -23,6 +23,11 @@ from profiles.imports.formats.entries import (
 
 LINES_ABOVE_HEADER = 20
 
+_STRAY_QUOTE = (
+    "A quote is never closed, so the lines after it were read one by one. "
+    "The file may have been edited or cut short."
+)
+
 csv.field_size_limit(limits.MAX_PIECE_LENGTH)
 
 
@@ -35,9 +40,11 @@ class Header(NamedTuple):
 def find_header(head: str) -> Header | None:
     """A spreadsheet may have changed the delimiter, or put a title above the header."""
     for line in islice(io.StringIO(head, newline=""), LINES_ABOVE_HEADER):
-        for delimiter in ",;\t|" if "://" not in line else "":
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            columns = [re.sub(r"[ -]", "_", cell.strip().lower()) for cell in cells]
+        if line.lstrip().lower().startswith(("http:", "https:")):
+            break
+        # A lone column gets the tab, so that a comma stays part of its address.
+        for delimiter in "\t,;|" if "://" not in line else "":
+            columns = _names(_cells(line, delimiter))
             if "url" in columns:
                 return Header(line.strip(), delimiter, columns)
     return None
@@ -53,30 +60,58 @@ def read(stream: TextIO, header: Header) -> Contents:
 
 def _entries(stream: TextIO, header: Header) -> Items:
     lines = lines_of(stream)
-    above = next(number for number, line in enumerate(lines, 1) if line.strip() == header.line)
-    reached_end = False
-
-    def watched_lines() -> Iterator[str]:
-        nonlocal reached_end
-        yield from lines
-        reached_end = True
-
-    rows = csv.reader(watched_lines(), delimiter=header.delimiter, skipinitialspace=True)
-    line = above + 1
+    line = 1 + next(number for number, text in enumerate(lines, 1) if text.strip() == header.line)
     try:
-        for cells in rows:
-            if reached_end:  # Only an open quote makes the reader look past a row's last line.
+        for cells, raw in _rows(lines, header.delimiter):
+            rows = [cells]
+            if not raw[-1] and len(raw) == 2:
                 raise RefusedError(f"A quote on line {line:,} is never closed. {CUT_SHORT}")
-            if any(map(str.strip, cells)) and not _repeats(header, cells):
-                yield from _read_row(header, cells, line)
-            line = above + rows.line_num + 1
+            if len(raw) > 1 and not _is_well_quoted(raw, header.delimiter):
+                yield Remark(_STRAY_QUOTE)
+                rows = [_cells(text, header.delimiter) for text in raw]
+            for offset, row in enumerate(rows):
+                if any(map(str.strip, row)) and not _repeats(header, row):
+                    yield from _read_row(header, row, line + offset)
+            line += len(raw)
     except csv.Error:
         raise RefusedError(limits.PIECE_TOO_LARGE) from None
 
 
+def _rows(lines: Iterator[str], delimiter: str) -> Iterator[tuple[list[str], list[str]]]:
+    """Each row with its lines. Those end in an empty one if the file ended inside a quote."""
+    raw: list[str] = []
+
+    def noted() -> Iterator[str]:
+        for text in lines:
+            raw.append(text)
+            yield text
+        raw.append("")
+
+    for cells in csv.reader(noted(), delimiter=delimiter, skipinitialspace=True):
+        yield cells, raw.copy()
+        raw.clear()
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+
+
+def _is_well_quoted(lines: list[str], delimiter: str) -> bool:
+    """Tells a cell with line breaks from a stray quote, which would swallow the rows after it."""
+    try:
+        list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return False
+    return True
+
+
 def _repeats(header: Header, cells: list[str]) -> bool:
     """Files that were joined end to end have their header again."""
-    return [cell.strip().lower() for cell in cells] == header.columns
+    return _names(cells) == header.columns
+
+
+def _names(cells: list[str]) -> list[str]:
+    return [re.sub(r"[ -]", "_", cell.strip().lower()) for cell in cells]
 
 
 def _read_row(header: Header, cells: list[str], line: int) -> Items:
