@@ -168,7 +168,7 @@ class Kith:
 def wait_until(condition: Callable[[], bool]) -> None:
     deadline = time.monotonic() + 600
     while time.monotonic() < deadline:
-        with suppress(httpx.ConnectError):
+        with suppress(httpx.TransportError):
             if condition():
                 return
         time.sleep(0.1)

@@ -1,5 +1,6 @@
 from datetime import datetime
 
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from ninja import File, Query, Router, Schema, Status, UploadedFile
@@ -45,9 +46,11 @@ def list_imports(request: MemberRequest, window: Query[Window]) -> QuerySet[Impo
 
 @router.post("/imports", response={202: ImportOut})
 def start_import(
-    request: MemberRequest, file: File[UploadedFile], reads_pages: bool = False
+    request: MemberRequest, file: File[UploadedFile | None] = None, reads_pages: bool = False
 ) -> Status[Import]:
     """Queue a history or bookmarks file. With `reads_pages`, its pages are fetched too."""
+    if file is None:
+        raise ValidationError("Send the file as multipart form data, in a field called file.")
     return Status(202, actions.start(request.user, file, reads_pages=reads_pages))
 
 

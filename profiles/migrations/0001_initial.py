@@ -93,7 +93,7 @@ class Migration(migrations.Migration):
                 ('added_at', models.DateTimeField(null=True)),
                 ('position', models.PositiveIntegerField(null=True)),
                 ('page', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='bookmarks', to='profiles.page')),
-                ('source', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='bookmarks', to='profiles.import')),
+                ('source', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='bookmarks', to='profiles.import')),
             ],
         ),
         migrations.CreateModel(
