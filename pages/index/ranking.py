@@ -1,6 +1,6 @@
 """Finding and ordering documents: BM25, with the title counting for more than the text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import islice
@@ -16,6 +16,7 @@ from pages.query import Filters
 from pages.text.terms import compounds, fold, joined_term, keywords, terms
 
 MAX_TERMS = 24
+_STEPS_PER_WEIGHT = 2000
 
 
 @dataclass(frozen=True)
@@ -41,20 +42,23 @@ def search(shelf_name: str, filters: Filters) -> Ranking:
         numbers, weights = on_sites, np.ones((1, len(on_sites)), np.int8)
     else:
         return Ranking()
-    frequency = np.count_nonzero(weights, axis=1)
+    frequency = np.array([np.count_nonzero(row) for row in weights])
     rarity = np.log1p((shelf.size - frequency + 0.5) / (frequency + 0.5))
 
     allowed = ~np.isin(numbers, _unwanted(shelf, filters))
     if on_sites is not None:
         allowed &= np.isin(numbers, on_sites)
-    held = np.count_nonzero(weights, axis=0) * allowed
+    held = (weights > 0).sum(axis=0, dtype=np.int8) * allowed
     is_partial = not (held == len(weights)).any()
     kept = np.flatnonzero(held >= (max(2, len(weights) / 2) if is_partial else len(weights)))
     kept = kept[::-1]  # Among equals, the highest number comes first.
-    weights = weights[:, kept]
-    order = np.argsort(-(rarity[:, None] * weights).sum(axis=0), kind="stable")
-    in_title = (rarity[:, None] * (weights > GRADES)).sum(axis=0) / rarity.sum()
-    return Ranking(numbers[kept][order], in_title[order], is_partial)
+    weights = weights.take(kept, axis=1)
+    shares = (rarity / rarity.sum())[:, None]
+    # As 16-bit integers, scores are sorted in linear time.
+    scores = (shares * _STEPS_PER_WEIGHT * weights).sum(axis=0).astype(np.int16)
+    order = np.argsort(-scores, kind="stable")
+    in_title = (shares * (weights > GRADES)).sum(axis=0)
+    return Ranking(numbers[kept[order]], in_title[order], is_partial)
 
 
 def complete(shelf_name: str, beginnings: Sequence[str]) -> Numbers:
@@ -85,18 +89,28 @@ def _holders_by_weight(shelf: Shelf, wanted: Iterable[str]) -> list[list[Numbers
 
 
 def _weigh(shelf: Shelf, wanted: list[str], names: list[str]) -> tuple[Numbers, NDArray[np.int8]]:
-    """The documents that have any wanted term, and a row of their weights for each term."""
+    """Some documents, among them all with a wanted term, and a row of weights for each term."""
     found = _holders_by_weight(shelf, [*wanted, *map(joined_term, names)])
-    numbers = _union(holders for by_weight in found for holders in by_weight)
+    numbers, column_of = _columns([held for by_weight in found for held in by_weight if len(held)])
     weights = np.zeros((len(found), len(numbers)), np.int8)
     for row, by_weight in zip(weights, found, strict=True):
         for weight, holders in zip(WEIGHTS, by_weight, strict=True):
-            row[np.searchsorted(numbers, holders)] = weight
+            row[column_of(holders)] = weight
     # "nodejs" stands for both terms of "node.js", and beats finding the two apart.
     for name, joined in zip(names, weights[len(wanted) :], strict=True):
         for part in map(wanted.index, set(terms(name)).intersection(wanted)):
-            weights[part] = np.maximum(weights[part], joined) + (joined > 0)
+            weights[part] = np.maximum(weights[part], joined + (joined > 0))
     return numbers, weights[: len(wanted)]
+
+
+def _columns(lists: list[Numbers]) -> tuple[Numbers, Callable[[Numbers], Numbers]]:
+    """Ascending numbers that include all of these, and a way to find their places."""
+    low = min((numbers[0] for numbers in lists), default=0)
+    high = max((numbers[-1] for numbers in lists), default=0)
+    if high - low < 3 * sum(map(len, lists)):  # A very common term: gaps cost less than sorting.
+        return np.arange(low, high + 1), lambda numbers: numbers - low
+    merged = _union(lists)
+    return merged, merged.searchsorted
 
 
 def _unwanted(shelf: Shelf, filters: Filters) -> Numbers:

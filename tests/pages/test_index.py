@@ -50,7 +50,13 @@ WORDS = ["wax", "comb", "drone", "queen"]
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=30)
-@given(st.lists(st.tuples(st.integers(1, 5), st.none() | st.lists(st.sampled_from(WORDS)))))
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from([1, 2, 3, 5, 10**9]), st.none() | st.lists(st.sampled_from(WORDS))
+        )
+    )
+)
 def test_after_any_changes_the_index_agrees_with_a_plain_scan(changes):
     index.discard("a")
     kept = {}
