@@ -5,15 +5,15 @@ from dataclasses import dataclass
 class Constants:
     # Vectors
     characters_read: int = 30_000
-    terms_per_page: int = 400
+    terms_per_page: int = 300
     terms_per_centroid: int = 1000
     title_weight: int = 2
-    meaning_share: float = 0.3  # Of a cosine, when there is a sentence model
+    meaning_share: float = 0.35  # Of a cosine, when there is a sentence model
 
     # Weights. A small collection is padded with imaginary pages on other subjects, or the words
     # of its only subject would seem too common to matter.
-    imaginary_pages: int = 10
-    lone_term_weight: float = 0.0  # For a term that only one page has
+    imaginary_pages: int = 20
+    lone_term_weight: float = 0.7  # For a term that only one page has
 
     # Bisecting
     smallest_half: int = 3

@@ -37,17 +37,19 @@ def cosine_without(similarity: Floats, centroid: Vector) -> Floats:
     return (to_sum - 1) / np.sqrt(np.maximum(rest_squared, 1))
 
 
-def bisect(cosines: Floats, ties: Floats | None = None) -> Halves | None:
+def bisect(
+    cosines: Floats, ties: Floats | None = None, start: NDArray[np.bool_] | None = None
+) -> Halves | None:
     """The best cut through a group, from the cosines among its pages, if there is one.
 
     `ties` is any other reason for two pages to stay together. It moves the cut, but is no part
-    of the affinity.
+    of the affinity. `start` is a first guess at the second half.
     """
     if len(cosines) < 2 * CONSTANTS.smallest_half:
         return None
     alike = cosines if ties is None else cosines + ties
     alike = alike - np.diag(np.diag(alike))
-    in_second = _principal_side(alike)
+    in_second = _principal_side(alike) if start is None else start
     for _ in range(CONSTANTS.refinements):
         sides = np.stack([~in_second, in_second], axis=1).astype(np.float32)
         if sides.sum(axis=0).min() < CONSTANTS.smallest_half:

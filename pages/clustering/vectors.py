@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pages.clustering.constants import CONSTANTS
-from pages.text.terms import keywords
+from pages.text.terms import keywords, terms
 
 # Terms are hashed, so that a collection's statistics have one size however much is in it.
 BUCKETS = 2**16
@@ -18,6 +18,19 @@ BUCKETS = 2**16
 Floats = NDArray[np.floating[Any]]
 
 NO_MEANING: Floats = np.zeros(0, np.float32)
+
+# A collection soon shows which words are common, in any language. Its first few pages cannot.
+_EVERYDAY_TERMS = frozenset(
+    terms(
+        """about above after again all also always am another any because been before being below
+        between both but could did down during each either else even ever every few first get go
+        good had has have he her here him his however into its just know least less like long made
+        make many may me might more most much must need never new no nor not now off often once one
+        only other our out over own people same see she should since so some still such take than
+        their them then these they thing think those though through time too two under until up us
+        use very want way we well were whether within without would yet"""
+    )
+)
 
 _HEADER = struct.Struct("<IIff")
 
@@ -43,11 +56,11 @@ class Vector:
 
     @classmethod
     def of_page(cls, title: str, text: str, meaning: Floats = NO_MEANING) -> "Vector":
-        terms = keywords(title) * CONSTANTS.title_weight
-        terms += keywords(text[: CONSTANTS.characters_read])
+        found = keywords(title) * CONSTANTS.title_weight
+        found += keywords(text[: CONSTANTS.characters_read])
         counts: Counter[int] = Counter()
-        for term, count in Counter(terms).items():
-            if not term.isdigit():
+        for term, count in Counter(found).items():
+            if not term.isdigit() and term not in _EVERYDAY_TERMS:
                 counts[bucket_of(term)] += count
         kept = dict(counts.most_common(CONSTANTS.terms_per_page))
         share = CONSTANTS.meaning_share if meaning.size else 0

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pages.clustering.vectors import Floats, Vector
-from profiles.agents import wealth
+from profiles.agents import regrouping, wealth
 from profiles.agents.constants import CONSTANTS
 from profiles.agents.society import Society
 from profiles.agents.state import Act, Agent, Reading, Reason, View
@@ -17,25 +17,24 @@ def view(society: Society, page: Reading) -> None:
     society.views.append(View(society.clock, page.page_id, None))
     society.unreviewed += 1
     if page.holder is None and page.reason != Reason.MEMBER:
-        auction(society, page, society.trail(CONSTANTS.birth_views))
+        auction(society, page, society.trail(CONSTANTS.wide_views + 1))
     if page.holder:
         _pay(society, page.holder)
     elif page.reason != Reason.MEMBER:
         _try_birth(society, page)
 
 
-def company(trail: list[View], heads: list[Agent]) -> Floats:
-    """For each view and corporation, the factor by which the views around it raise a bid."""
-    column = {head: number for number, head in enumerate(heads)}
-    held = np.zeros((len(trail), len(heads)), np.float32)
-    for row, seen in enumerate(trail):
-        if seen.holder:
-            held[row, column[seen.holder]] = 1
+def company(held: Floats) -> Floats:
+    """The factor by which the views around each view raise a corporation's bid for it.
+
+    `held` has a row for each view, in order, with a 1 in the column of the corporation it is in.
+    """
     near = _share_around(held, CONSTANTS.near_views)
     wide = _share_around(held, CONSTANTS.wide_views)
-    return (
-        CONSTANTS.absent_factor + CONSTANTS.near_bonus * near + CONSTANTS.wide_bonus * np.sqrt(wide)
-    )
+    alone = np.full((len(held), 1), CONSTANTS.lone_factor)
+    alone[-CONSTANTS.near_views :] = CONSTANTS.fresh_factor
+    factors: Floats = alone + CONSTANTS.near_bonus * near + CONSTANTS.wide_bonus * np.sqrt(wide)
+    return factors
 
 
 def least_bid(page: Vector) -> float:
@@ -66,7 +65,8 @@ def auction(society: Society, page: Reading, trail: list[View]) -> None:
     if not (heads := society.heads):
         return
     [cosines] = society.corpus.cosines([page.vector], society.centroids(heads))
-    bids = cosines * company(trail, heads)[-1]
+    held = np.array([[seen.holder is head for head in heads] for seen in trail], np.float32)
+    bids = cosines * company(held)[-1]
     if bids.max() < least_bid(page.vector):
         return
     winner = specialist(society, heads[int(bids.argmax())], page)
@@ -80,8 +80,6 @@ def auction(society: Society, page: Reading, trail: list[View]) -> None:
 def _pay(society: Society, holder: Agent) -> None:
     for agent in holder.lineage:
         agent.attention = wealth.total([agent.attention, society.clock])
-        agent.born = min(agent.born, society.clock)
-        agent.last_win = max(agent.last_win, society.clock)
         agent.wins += 1
         society.changed_agents.add(agent)
 
@@ -98,5 +96,8 @@ def _try_birth(society: Society, page: Reading) -> None:
         *(other for other, cosine in zip(others, cosines, strict=True) if cosine >= least),
     ]
     if len(founders) >= CONSTANTS.founders:
-        society.hire(founders, Act.BORN).wins = len(founders)
+        newborn = society.hire(founders, Act.BORN)
+        newborn.wins = len(founders)
         society.rebuild()
+        # Together, the founders may be recognised by an agent that knew none of them alone.
+        regrouping.merge_twins(society, newborn)

@@ -1,22 +1,21 @@
 """Telling long-term, short-term and recurring interests apart, by when they were read."""
 
+import numpy as np
+
 from profiles.agents.constants import CONSTANTS
-from profiles.agents.state import Agent, Kind
+from profiles.agents.state import Kind
 
 
-def kind_of(agent: Agent, views: list[int]) -> Kind:
-    """`views` holds the times of its recent views, in order."""
-    spells: list[list[int]] = []
-    for clock in views:
-        if not spells or clock - spells[-1][-1] > CONSTANTS.spell_gap:
-            spells.append([])
-        spells[-1].append(clock)
-    spells = [spell for spell in spells if len(spell) >= CONSTANTS.spell_views]
-    if not spells:
-        return Kind(agent.kind)
-    lasted = sum(spell[-1] - spell[0] for spell in spells)
-    span = spells[-1][-1] - max(agent.born, views[-1] - CONSTANTS.trail_views)
-    if lasted >= CONSTANTS.long_term_views and lasted >= span / 2:
-        return Kind.LONG_TERM
-    is_back = len(spells) > 1 or views[-1] - agent.born > CONSTANTS.trail_views
-    return Kind.RECURRING if is_back else Kind.SHORT_TERM
+def kind_of(recent_views: list[int], first_views: list[int], known_since: int) -> Kind:
+    """Before `known_since`, only the first view of each page is known, and not the revisits."""
+    clocks = np.unique([*recent_views, *first_views])
+    # Stray views do not count: only those that are part of a spell of reading.
+    ahead = CONSTANTS.spell_views - 1
+    spells = clocks[:-ahead][clocks[ahead:] - clocks[:-ahead] <= CONSTANTS.spell_length]
+    if len(spells) < 2:
+        return Kind.SHORT_TERM
+    known = np.unique(np.maximum(spells, known_since))
+    span = known[-1] - known[0]
+    if np.diff(known).max(initial=0) > max(CONSTANTS.absence_views, CONSTANTS.absence_share * span):
+        return Kind.RECURRING
+    return Kind.LONG_TERM if span >= CONSTANTS.long_term_views else Kind.SHORT_TERM

@@ -1,5 +1,6 @@
 """An agent's life from view to view: work, rest in the holding area, rehiring and death."""
 
+from pages.clustering.vectors import Vector
 from profiles.agents import bidding, review, wealth
 from profiles.agents.constants import CONSTANTS
 from profiles.agents.society import Society
@@ -16,8 +17,9 @@ def live_through(society: Society, page: Reading) -> None:
     settle(society)
 
 
-def reread(society: Society, page: Reading) -> None:
+def reread(society: Society, page: Reading, vector: Vector) -> None:
     """A page has a new text, which may find it a home. This is not a view, and earns nothing."""
+    society.revise(page, vector)
     society.rebuild()
     if page.holder is None and page.reason != Reason.MEMBER:
         bidding.auction(society, page, trail=[View(society.clock, page.page_id, None)])
@@ -54,7 +56,7 @@ def _bury(society: Society) -> None:
     mortal = [agent for agent in society.agents if agent.is_resting and agent not in spared]
     for agent in sorted(mortal, key=lambda agent: agent.attention):
         pages = agent.centroid.count if agent.centroid else 0
-        is_overdue = society.clock - agent.last_win > pages * CONSTANTS.idle_views_per_page
+        is_overdue = society.clock - agent.horizon > pages * CONSTANTS.resting_views_per_page
         if not agent.is_gone and (is_overdue or len(society.agents) > CONSTANTS.most_agents):
             for member in reversed(society.family(agent)):
                 society.dismiss(member, heir=agent.parent)

@@ -1,5 +1,6 @@
 """One member's agents, and the bookkeeping that every change to them goes through."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -14,7 +15,7 @@ from profiles.agents.state import Act, Agent, Archive, Deed, Reading, Reason, Vi
 class Society:
     archive: Archive
     corpus: Corpus
-    agents: list[Agent]
+    agents: list[Agent]  # In the order of their hiring
     present: int  # How many live views there have been
     clock: int  # The time of the view in hand, which is earlier while learning from the past
     unreviewed: int = 0
@@ -56,10 +57,13 @@ class Society:
             self._stored_trail[:0] = self.archive.trail(start, self._trail_start)
             self._trail_start = start
         trail = []
-        for view in self._stored_trail + self.views:
-            if view.clock > start:
-                holder = _living(self._pages.get(view.page_id, view).holder)
-                trail.append(View(view.clock, view.page_id, holder and holder.head))
+        views = self._stored_trail + self.views
+        heads: dict[Agent | None, Agent | None] = {}
+        for view in views[bisect_right(views, start, key=lambda view: view.clock) :]:
+            holder = self._pages.get(view.page_id, view).holder
+            if holder not in heads:
+                heads[holder] = living.head if (living := _living(holder)) else None
+            trail.append(View(view.clock, view.page_id, heads[holder]))
         return trail
 
     def pages(self, page_ids: Iterable[int]) -> list[Reading]:
@@ -87,18 +91,17 @@ class Society:
     # Changing things
 
     def admit(self, page_id: int, vector: Vector) -> Reading:
-        """Take in a new page, or the new text of a known one."""
-        if known := self.pages([page_id]):
-            [page] = known
-            self.corpus.remove(page.vector)
-            page.vector = vector
-            self._unsettle(page.holder)
-        else:
-            page = Reading(page_id, vector, first_view=self.clock)
-            self._keep([page])
+        page = Reading(page_id, vector, first_view=self.clock)
+        self._keep([page])
         self.corpus.add(vector)
-        self.changed_pages.add(page)
         return page
+
+    def revise(self, page: Reading, vector: Vector) -> None:
+        self.corpus.remove(page.vector)
+        self.corpus.add(vector)
+        page.vector = vector
+        self.changed_pages.add(page)
+        self._unsettle(page.holder)
 
     def hand_over(self, page: Reading, holder: Agent | None) -> None:
         """Change a page's holder, leaving centroids and wealth to the caller."""
@@ -116,7 +119,7 @@ class Society:
         self._unsettle(holder)
 
     def hire(self, pages: list[Reading], act: Act, parent: Agent | None = None) -> Agent:
-        agent = Agent(min(page.first_view for page in pages), self.clock, parent=parent)
+        agent = Agent(parent=parent)
         self.agents.append(agent)
         self.move(pages, agent, Reason.BIRTH if act == Act.BORN else Reason.REVIEW)
         self.reshaped.add(agent)

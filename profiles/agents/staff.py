@@ -50,9 +50,10 @@ def specialise(society: Society, head: Agent) -> None:
     for agent in society.family(head):
         if agent.is_gone or agent.wins < agent.wins_when_examined * CONSTANTS.regrowth + 1:
             continue
+        if agent.wins.bit_length() > agent.wins_when_examined.bit_length():
+            society.reshaped.add(agent)  # Each time that it doubles, it is worth a new label.
         agent.wins_when_examined = agent.wins
         society.changed_agents.add(agent)
-        society.reshaped.add(agent)
         if len(agent.lineage) < CONSTANTS.levels:
             _hire_specialists(society, agent)
 

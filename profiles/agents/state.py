@@ -36,8 +36,6 @@ class Act(StrEnum):
 
 @dataclass(eq=False, slots=True)
 class Agent:
-    born: int
-    last_win: int
     id: int = 0  # Until it is stored
     parent: "Agent | None" = None
     centroid: Vector | None = None  # None until it has been rebuilt from the agent's pages
@@ -87,6 +85,10 @@ class Reading:
     attention: float = wealth.NOTHING
     holder: Agent | None = None
     reason: str = Reason.BID
+
+    @property
+    def head(self) -> Agent | None:
+        return self.holder.head if self.holder else None
 
 
 class View(NamedTuple):

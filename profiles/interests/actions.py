@@ -56,8 +56,6 @@ def merge(interest: Interest, into: Interest) -> None:
         interest.staff.update(head=into)
         interest.children.update(parent=into)
         interest.placements.update(interest=into)
-        into.born = min(into.born, interest.born)
-        into.last_win = max(into.last_win, interest.last_win)
         into.attention = wealth.total([into.attention, interest.attention])
         into.rewards = wealth.total([into.rewards, interest.rewards])
         into.name = into.name or interest.name

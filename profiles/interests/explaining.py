@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pages.clustering.constants import CONSTANTS
 from pages.clustering.vectors import Vector
-from profiles.agents.labels import telling_words
+from profiles.agents.labels import Excerpt, telling_words
 from profiles.interests.scoring import Judges
 from profiles.models import Content
 from profiles.models.interests import Interest, Placement
@@ -25,10 +25,10 @@ def closest_interests(placement: Placement) -> list[Match]:
     vector = Vector.from_bytes(placement.vector)
     [scores] = judges.scores([vector])
     body = Content.objects.filter(pk=placement.pk).values_list("text", flat=True).first() or ""
-    text = f"{placement.page.title}\n{body[: CONSTANTS.characters_read]}"
+    page = Excerpt(placement.page.title, body[: CONSTANTS.characters_read])
     matches = []
     for column in (-scores).argsort()[:MATCHES_SHOWN]:
         shared = judges.corpus.strengths(vector) * judges.corpus.strengths(judges.centroids[column])
-        if words := list(telling_words([text], shared))[:WORDS_SHOWN]:
+        if words := [word.spelling for word in telling_words([page], shared)[:WORDS_SHOWN]]:
             matches.append(Match(judges.interests[column], max(0, float(scores[column])), words))
     return matches

@@ -17,6 +17,7 @@ from kith import live
 from kith.jobs import PostponedError
 from pages.clustering.constants import CONSTANTS as CLUSTERING
 from profiles.agents import labels, lifecycle, review
+from profiles.agents.constants import CONSTANTS
 from profiles.agents.society import Society
 from profiles.agents.state import Act, Agent
 from profiles.interests import queries, storage
@@ -31,11 +32,14 @@ VIEWS_PER_TURN = 20
 PATIENCE = timedelta(minutes=10)
 LOG_LENGTH = 200
 
+_PLACEMENT = "visit__page__placement"
+
 
 class _Queued(NamedTuple):
     pk: int
     page_id: int
-    clock: int | None
+    is_known: bool
+    clock: int | None = None  # For a live visit, the next tick
 
 
 @dataclass
@@ -51,9 +55,8 @@ class Turn:
 
     def watch(self, views: list[_Queued]) -> None:
         society = self.society
-        page_ids = [view.page_id for view in views]
-        known = {page.page_id for page in society.pages(page_ids)}
-        texts = self._texts([page_id for page_id in page_ids if page_id not in known])
+        society.pages(view.page_id for view in views if view.is_known)
+        texts = self._texts([view.page_id for view in views if not view.is_known])
         for view in views:
             if view.clock is None:
                 society.present += 1
@@ -66,9 +69,9 @@ class Turn:
                 lifecycle.live_through(society, page)
 
     def reread(self, page_ids: list[int]) -> None:
-        self.society.pages(page_ids)
-        for page_id, (title, text) in self._texts(page_ids).items():
-            lifecycle.reread(self.society, self.society.admit(page_id, vector_of(title, text)))
+        texts = self._texts(page_ids)
+        for page in self.society.pages(texts):
+            lifecycle.reread(self.society, page, vector_of(*texts[page.page_id]))
 
     def finish(self) -> None:
         society, member_id = self.society, self.profile.pk
@@ -92,12 +95,15 @@ class Turn:
                 Interest.objects.filter(pk=agent.id).update(title=title, words=words)
             for pk, clock in self.seen.items():
                 View.objects.filter(pk=pk).update(stage=View.Stage.SEEN, clock=clock)
-            self._note_outdated_vectors()
+            if self.read_at:
+                self._note_outdated_vectors()
             if society.unreviewed < len(self.seen):  # Once for each review is often enough.
                 _trim_log(member_id)
             live.publish(queries.topic(member_id))
 
     def _texts(self, page_ids: list[int]) -> dict[int, tuple[str, str]]:
+        if not page_ids:
+            return {}
         opening = Left("content__text", CLUSTERING.characters_read)
         rows = Page.objects.filter(pk__in=page_ids).values_list("pk", "read_at", "title", opening)
         self.read_at |= {pk: read_at for pk, read_at, _, _ in rows}
@@ -117,15 +123,16 @@ class Turn:
 def follow_live_visits(profile: Profile) -> bool:
     """Take a turn on the visits that are ready, in order. Returns whether more are."""
     queued = View.objects.filter(member=profile.pk, stage=View.Stage.LIVE).order_by("pk")
-    rows = queued.values_list("pk", "visit__page", "visit__page__reading", "queued_at")
+    rows = queued.values_list("pk", "visit__page", _PLACEMENT, "visit__page__reading", "queued_at")
     overdue = timezone.now() - PATIENCE
     ready = takewhile(
-        lambda row: row[2] != Page.Reading.WAITING or row[3] < overdue, rows[:VIEWS_PER_TURN]
+        lambda row: row[3] != Page.Reading.WAITING or row[4] < overdue, rows[:VIEWS_PER_TURN]
     )
-    views = [_Queued(pk, page_id, None) for pk, page_id, _, _ in ready]
+    views = [_Queued(pk, page_id, bool(placement)) for pk, page_id, placement, _, _ in ready]
     turn = Turn.begin(profile)
     turn.watch(views)
-    lifecycle.settle(turn.society)
+    if not views:  # The member may have made an edit.
+        lifecycle.settle(turn.society)
     if views or turn.society.changed_agents or turn.society.departed:
         turn.finish()
     return len(views) == VIEWS_PER_TURN
@@ -138,11 +145,11 @@ def work_off_backlog(profile: Profile) -> bool:
     if page_ids := list(outdated.values_list("pk", flat=True)[:VIEWS_PER_TURN]):
         turn = Turn.begin(profile)
         turn.reread(page_ids)
-    elif rows := list(past.values_list("pk", "visit__page", "clock")[:VIEWS_PER_TURN]):
+    elif rows := list(past.values_list("pk", "visit__page", _PLACEMENT, "clock")[:VIEWS_PER_TURN]):
         turn = Turn.begin(profile)
         society = turn.society
         society.unreviewed = 0
-        turn.watch([_Queued(*row) for row in rows])
+        turn.watch([_Queued(pk, page, bool(placed), clock) for pk, page, placed, clock in rows])
         if society.unreviewed:
             review.review(society)
         society.unreviewed = profile.unreviewed
@@ -155,10 +162,10 @@ def work_off_backlog(profile: Profile) -> bool:
 
 def _describe(society: Society, agent: Agent) -> labels.Description:
     page_ids = [page.page_id for page in labels.sample(society, agent)]
-    opening = Left("content__text", labels.OPENING_LENGTH)
+    opening = Left("content__text", CONSTANTS.characters_for_label)
     rows = Page.objects.filter(pk__in=page_ids).order_by("pk").values_list("title", opening)
-    pages = [(title, text or "") for title, text in rows]
-    return labels.describe(pages, labels.distinction(society, agent))
+    pages = [labels.Excerpt(title, text or "") for title, text in rows]
+    return labels.describe(pages, labels.distinction(society, agent), is_top=not agent.parent)
 
 
 def _trim_log(member_id: int) -> None:

@@ -23,15 +23,21 @@ def break_ties(member: Member, hits: list[Hit], scores: list[float]) -> list[tup
     if not vocabularies:
         return [(hit, "") for hit in hits]
     labels = [_best_label(hit, vocabularies) for hit in hits]
+    order = promote(scores, [bool(label) for label in labels])
+    return [(hits[rank], labels[rank] if place < rank else "") for place, rank in enumerate(order)]
+
+
+def promote(scores: list[float], fits: list[bool]) -> list[int]:
+    """The new order, in which each result that fits has passed those just above that do not."""
     order: list[int] = []
     for rank, score in enumerate(scores):
         place = rank
-        while place and labels[rank] and not labels[above := order[place - 1]]:
+        while place and fits[rank] and not fits[above := order[place - 1]]:
             if score < scores[above] * (1 - NEAR_TIE):
                 break
             place -= 1
         order.insert(place, rank)
-    return [(hits[rank], labels[rank] if place < rank else "") for place, rank in enumerate(order)]
+    return order
 
 
 def _best_label(hit: Hit, vocabularies: list[tuple[set[str], str]]) -> str:

@@ -12,10 +12,7 @@ from profiles.agents.state import Agent, Reading
 from profiles.models.interests import Interest, LogEntry, Placement, Profile, View
 
 # Fields that an Agent and an Interest have in common
-_EARNED = [
-    *("born", "last_win", "attention", "rewards", "is_resting", "kind"),
-    *("wins", "wins_when_examined"),
-]
+_EARNED = ["attention", "rewards", "is_resting", "kind", "wins", "wins_when_examined"]
 _CHOSEN = ["is_pinned", "is_curated", "is_indivisible"]
 
 
@@ -100,7 +97,7 @@ def _save_agents(member_id: int, agents: list[Agent]) -> None:
 
     for agent in agents:
         if not agent.id:
-            agent.id = Interest.objects.create(member_id=member_id, born=0, last_win=0).pk
+            agent.id = Interest.objects.create(member_id=member_id).pk
     Interest.objects.bulk_create(
         map(row, agents),
         update_conflicts=True,

@@ -100,8 +100,6 @@ class Migration(migrations.Migration):
             name='Interest',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('born', models.IntegerField()),
-                ('last_win', models.IntegerField()),
                 ('attention', models.FloatField(default=-1000000000.0)),
                 ('rewards', models.FloatField(default=-1000000000.0)),
                 ('is_resting', models.BooleanField(default=False)),

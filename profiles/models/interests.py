@@ -41,8 +41,6 @@ class Interest(models.Model):
     head = models.ForeignKey("self", models.CASCADE, null=True, related_name="staff")
 
     # See profiles.agents.state.Agent.
-    born = models.IntegerField()
-    last_win = models.IntegerField()
     attention = models.FloatField(default=wealth.NOTHING)
     rewards = models.FloatField(default=wealth.NOTHING)
     is_resting = models.BooleanField(default=False)

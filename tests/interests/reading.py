@@ -7,8 +7,10 @@ from django.utils import timezone
 
 from pages.hits import Hit
 from profiles.history.actions import Sighting, record_visit
+from profiles.models.interests import Interest, LogEntry, Placement, Profile, View
 from tests.support.jobs import run_jobs
 
+GARDEN = "garden soil compost watering mulch spade weeds frost manure rake seeds shed lawn slugs"
 SUBJECTS = {
     "bees": "bees hive honey queen swarm pollen nectar comb brood apiary drone wax smoker colony",
     "sailing": "sailing boat mast keel rudder harbour tide anchor jib mooring hull wind knots reef",
@@ -17,12 +19,12 @@ SUBJECTS = {
     "stars": "stars telescope nebula galaxy orbit comet eclipse planet lens mirror quasar moon",
     "violin": "violin bow rosin strings sonata vibrato fingering bridge scales concerto tuning",
     # Two sides of one subject
-    "roses": "garden soil compost watering mulch spade roses thorns petals pruning climbers buds",
-    "potatoes": "garden soil compost watering mulch spade potatoes tubers blight earthing mash peel",
+    "roses": f"{GARDEN} roses thorns petals pruning",
+    "potatoes": f"{GARDEN} potatoes tubers blight earthing",
 }
-EVERYDAY = """the a of and to in is it that for with about after again also always before
-between every first good have just know like long make many more most much never new
-often only other people same some take than then these thing think time very"""
+EVERYDAY = """the a of and to in is it that for with about after again also always before between
+every first good have just know like long make many more most much never new often only other
+people same some take than then these thing think time very"""
 
 _numbers = count()
 
@@ -62,3 +64,13 @@ def interest_in(actor, subject):
     """The one top-level interest that has the subject's name among its words."""
     [found] = [each for each in interests(actor) if subject in map(str.lower, each["words"])]
     return found
+
+
+def stored_state(actor):
+    tables = Profile, Interest, Placement, View, LogEntry
+    return [list(table.objects.filter(member=actor.pk).order_by("pk").values()) for table in tables]
+
+
+def change(actor, interest, verb, **fields):
+    response = actor.client.post(f"/interests/{interest['id']}/{verb}/", fields)
+    assert response.status_code == 302, response.text
