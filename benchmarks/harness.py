@@ -22,10 +22,13 @@ def install(**settings: str) -> Installation:
     folder = tempfile.mkdtemp(prefix="kith-bench-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     os.environ.update(
-        {"KITH_ENGINES": "none", "KITH_MODEL": "none", "KITH_RATE_LIMIT": "0", **settings},
         KITH_DATA_DIR=folder,
+        KITH_ENGINES="none",
+        KITH_MODEL="none",
+        KITH_RATE_LIMIT="0",
         DJANGO_SETTINGS_MODULE="kith.settings",
     )
+    os.environ.update(settings)
     installation = Installation.locate()
     installation.prepare()
     django.setup()
