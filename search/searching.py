@@ -10,6 +10,7 @@ from django.utils import timezone
 from community import recommending
 from community.actions import observing
 from community.engines import engines_for
+from community.experts import search_sites
 from community.models import Member, Membership, Search
 from community.privacy import is_private_text
 from community.recommending import RecommendedLink, RecommendedPerson
@@ -64,6 +65,20 @@ class Searching:
         span = TIME_RANGES.get(self.asked.web.time_range)
         since = timezone.now() - span if span else None
         return find(self.member, self.asked.text, limit=limit, offset=offset, since=since)
+
+    def from_sites(self, limit: int) -> tuple[list[Result], list[Result]]:
+        """The strong matches in the community's own sites, and the others."""
+        if not self.membership:
+            return [], []
+        matches = search_sites(self.membership.community, self.asked.text, limit=limit)
+        strong: list[Result] = []
+        weak: list[Result] = []
+        for match in matches:
+            if self._allows(match.hit):
+                (strong if match.is_strong else weak).append(
+                    Result(match.hit, self._token(match.hit))
+                )
+        return strong, weak
 
     def record(self, promoted: list[RecommendedLink]) -> None:
         """Privacy rule 6: a private search is never recorded, so nothing can be tied to it."""
@@ -139,3 +154,10 @@ class Searching:
 @async_to_sync
 async def _gather(batches: AsyncIterator[engines.Batch]) -> list[engines.Batch]:
     return [batch async for batch in batches]
+
+
+def not_yet_shown(results: list[Result], shown: set[str]) -> list[Result]:
+    """The results whose pages are not among the keys in `shown`, to which they are added."""
+    fresh = [result for result in results if result.hit.address.key not in shown]
+    shown.update(result.hit.address.key for result in fresh)
+    return fresh

@@ -7,7 +7,7 @@ from community.http import MemberRequest, chosen_membership
 from pages.engines import Outcome
 from search import query, suggesting
 from search.forms import LANGUAGE_PATTERN, MAX_PAGE
-from search.searching import Searching
+from search.searching import Searching, not_yet_shown
 
 router = Router(tags=["search"])
 
@@ -78,12 +78,14 @@ def search(request: MemberRequest, given: Annotated[SearchIn, Query(...)]) -> di
     links, people = searching.recommend()
     searching.record([item for item in links if item.promoted])
     mine = searching.find_mine(10).matches
+    strong, weak = searching.from_sites(5) if given.page == 1 else ([], [])
+    shown: set[str] = set()
     web, outcomes = searching.whole_web() if given.web else ([], [])
     return {
         "mine": [searching.from_history(match.hit, match.visited_at) for match in mine],
         "community": searching.from_community(links),
         "people": people,
-        "web": web,
+        "web": [result for part in [strong, web, weak] for result in not_yet_shown(part, shown)],
         "engines": outcomes,
     }
 

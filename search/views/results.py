@@ -14,10 +14,11 @@ from community.http import MemberRequest, chosen_membership, spend_request
 from kith.forms import checked_by
 from pages.engines import Batch, Outcome
 from search import bangs, forms, query
-from search.searching import Searching
+from search.searching import Searching, not_yet_shown
 
 PAGE_SIZE = 20
 MAX_OPENED_BEFORE = 2
+MAX_FROM_SITES = 3
 MAX_IN_COMMUNITY_TAB = 100
 WEB_RESULTS_GO_HERE = "<!-- web results -->"
 
@@ -88,19 +89,16 @@ def _all(request: MemberRequest, searching: Searching, context: dict[str, Any]) 
     links, people = searching.recommend() if is_first_page else ([], [])
     promoted = [item for item in links if item.promoted]
     searching.record(promoted)
-    shown = {item.link.key for item in promoted}
-    matches = searching.find_mine(len(shown) + MAX_OPENED_BEFORE).matches if is_first_page else []
-    mine = [
-        searching.from_history(match.hit, match.visited_at)
-        for match in matches
-        if match.is_strong and match.hit.address.key not in shown
-    ][:MAX_OPENED_BEFORE]
-    shown |= {result.hit.address.key for result in mine}
-    context |= {
-        "community": searching.from_community(promoted),
-        "mine": mine,
-        "people": [person for person in people if person.promoted],
-    }
+    shown: set[str] = set()
+    if is_first_page:
+        matches = searching.find_mine(MAX_OPENED_BEFORE).matches
+        mine = [searching.from_history(one.hit, one.visited_at) for one in matches if one.is_strong]
+        context |= {
+            "community": not_yet_shown(searching.from_community(promoted), shown),
+            "mine": not_yet_shown(mine, shown),
+            "sites": not_yet_shown(searching.from_sites(MAX_FROM_SITES)[0], shown),
+            "people": [person for person in people if person.promoted],
+        }
     page = render_to_string("search/all.html", context, request)
     stream = _stream(request, searching, context, page, searching.ask_engines(), shown)
     # nginx would otherwise hold the first part back until the last engine has answered.
@@ -117,7 +115,7 @@ async def _stream(
 ) -> AsyncIterator[str]:
     @sync_to_async
     def render_batch(batch: Batch) -> str:
-        fresh = [item for item in searching.from_web(batch) if item.hit.address.key not in shown]
+        fresh = not_yet_shown(searching.from_web(batch), shown)
         return render_to_string("search/_results.html", {**context, "results": fresh})
 
     before, _, after = page.partition(WEB_RESULTS_GO_HERE)
@@ -148,7 +146,13 @@ def _community(
 ) -> HttpResponseBase:
     links, people = searching.recommend(MAX_IN_COMMUNITY_TAB)
     searching.record([item for item in links if item.promoted])
-    context |= {"results": searching.from_community(links), "people": people[:10]}
+    strong, weak = searching.from_sites(PAGE_SIZE)
+    shown: set[str] = set()
+    context |= {
+        "results": not_yet_shown(searching.from_community(links), shown),
+        "sites": not_yet_shown(strong + weak, shown),
+        "people": people,
+    }
     return render(request, "search/community.html", context)
 
 

@@ -4,9 +4,11 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
+from community.experts import add_site
 from tests.support.database import everything_stored, is_stored
 from tests.support.html import soup, text, titles
-from tests.support.web import Reply
+from tests.support.jobs import run_jobs
+from tests.support.web import Reply, article
 
 BEES = {"url": "https://example.org/bees", "title": "Keeping bees", "content": "All on bees."}
 HIVES = {"url": "https://hives.example/", "title": "Hives", "content": "Boxes for bees."}
@@ -276,3 +278,19 @@ def test_the_status_page_says_when_kith_matches_by_words_alone(ada, settings):
     settings.MODEL = "someone/not-here-yet"
 
     assert "By words only, until" in text(ada.client.get("/status/"))
+
+
+def test_an_indexed_sites_pages_answer_searches_and_count_when_opened(ada, ben, oz, lab, site):
+    url = site.add("/wiki/", article("Parental leave policy", "How to apply for parental leave."))
+    add_site(lab, url)
+    run_jobs()
+
+    page = results(ada, "parental leave")
+    assert titles(page, ".sites") == ["Parental leave policy"]
+    assert titles(results(ada, "apply", tab="community")) == ["Parental leave policy"]
+    assert ada.search("parental leave")["web"][0]["url"] == url
+    assert "Parental" not in str(oz.search("parental leave"))
+
+    ada.client.get(page.select_one(".sites h3 a")["href"])
+    assert titles(results(ben, "parental leave")).count("Parental leave policy") == 1
+    assert ben.search("parental leave")["community"][0]["by"] == ["ada"]
