@@ -38,6 +38,10 @@ class ProtectiveHeadersMiddleware(MiddlewareMixin):
 class RefusalMiddleware(MiddlewareMixin):
     """Shows an action's refusal as a page, where no form has shown it."""
 
+    # As the innermost middleware, this makes the rest run in one thread. In async mode each of
+    # their hooks would be a trip to a thread and back.
+    async_capable = False
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, ValidationError):
             return problem(request, "Kith cannot do that", " ".join(error.messages), status=400)

@@ -111,7 +111,7 @@ if IS_SCALED:
     _cache = {"BACKEND": "kith.backends.cache.SharedCache", "LOCATION": REDIS_URL}
 else:
     _database = {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "kith.backends.sqlite",
         "NAME": _installation.database,
         "OPTIONS": {
             # A deferred transaction fails at once, without waiting, if it turns into a write.
