@@ -36,5 +36,6 @@ def progress_context(source: Import) -> dict[str, Any]:
         "import": source,
         "kind": formats.NAMES[source.format],
         "unread": reading.waiting(source.member_id).count,
+        "has_unread": source.visits.filter(page__read_at=None).exists,
         "reasons": source.skips.values("reason").annotate(count=Count("pk")).order_by("-count"),
     }

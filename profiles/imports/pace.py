@@ -38,7 +38,7 @@ class Pace:
         with transaction.atomic():
             start = time.perf_counter()
             yield
-            held = time.perf_counter() - start
+        held = time.perf_counter() - start
         in_company = not self._is_brief and self._has_company()
         allowed = SECONDS_IN_COMPANY if in_company else SECONDS_WHEN_ALONE
         fitting = int(self.size * min(2, allowed / held))

@@ -14,9 +14,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from xml.sax.saxutils import quoteattr
 
-from bs4 import BeautifulSoup
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from tests.support.html import soup
 from tests.support.jobs import run_jobs
 
 CASES = Path(__file__).parent / "cases"
@@ -45,7 +45,7 @@ def undo(actor, source):
 
 
 def shown(response):
-    return BeautifulSoup(response.content, "html.parser").main.get_text(" ", strip=True)
+    return soup(response).main.get_text(" ", strip=True)
 
 
 def urls_of(actor):

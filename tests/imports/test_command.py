@@ -62,7 +62,7 @@ def test_an_import_needs_no_server_and_survives_one_being_killed(server, browser
     server.start()
     assert json.loads(server.run(*command).stdout) == report | {"imported": 0, "duplicates": 4}
 
-    (tmp_path / "History.json").write_bytes(takeout(numbered(3000)))
+    (tmp_path / "History.json").write_bytes(takeout(numbered(5000)))
     page = server.sign_in(browser, "ada")
     page.goto("/imports/")
     page.set_input_files("[name=file]", tmp_path / "History.json")
@@ -74,11 +74,11 @@ def test_an_import_needs_no_server_and_survives_one_being_killed(server, browser
 
         wait_until(pages)
         server.kill()
-        assert pages() < 3000
+        assert pages() < 5000
         server.start()
 
         expect(page.get_by_text("Done.")).to_be_visible(timeout=60_000)
-        assert page.locator(".counts dd").all_inner_texts() == ["3,000", "0", "0"]
+        assert page.locator(".counts dd").all_inner_texts() == ["5,000", "0", "0"]
         assert not list(server.folder.glob("imports/*.upload"))
 
         page.get_by_role("link", name="Undo this import").click()

@@ -32,9 +32,11 @@ def test_nothing_is_fetched_until_the_member_agrees(ada, site, links):
     source = bring(ada, netscape(links))
     assert (site.requests, states(ada)) == ([], {Page.Reading.TITLE_ONLY})
 
-    ada.client.post(f"/imports/{source.pk}/reading/", {"read": ""})
+    agreed = ada.client.post(f"/imports/{source.pk}/reading/", {"read": ""}, follow=True)
     run_jobs()
 
+    assert "is reading your pages" in shown(agreed)
+    assert "has read all" in shown(ada.client.get(source.get_absolute_url()))
     assert "Saved" in shown(ada.client.get("/history/", {"q": "herons"}))
 
 

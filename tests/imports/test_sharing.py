@@ -1,12 +1,12 @@
 """Bookmarks reach colleagues only when the member has previewed them and pressed Share."""
 
 import pytest
-from bs4 import BeautifulSoup
 
 from community.actions.sharing import set_always_private
 from community.models import Link, Membership, Open
 from profiles.imports.views import LINKS_PER_PREVIEW
 from tests.imports.support import bring, netscape, numbered, shown
+from tests.support.html import soup
 
 FOLDERS = """<DL>
 <DT><H3>Work</H3><DL>
@@ -18,7 +18,7 @@ FOLDERS = """<DL>
 
 
 def boxes(response):
-    labels = BeautifulSoup(response.content, "html.parser").select("main label.choice")
+    labels = soup(response).select("main label.choice")
     return {next(label.stripped_strings): label.input["value"] for label in labels}
 
 
