@@ -9,6 +9,7 @@ from community.actions.joining import delete_member
 from community.actions.notices import notify
 from community.models import Member
 from profiles.export.formats import as_json
+from profiles.finding.forgetting import forget_many_pages
 
 
 def export_for_administrator(member: Member) -> Iterator[str]:
@@ -17,16 +18,25 @@ def export_for_administrator(member: Member) -> Iterator[str]:
     return as_json(member)
 
 
-@transaction.atomic
 def delete_account(member: Member) -> None:
+    if member.is_superuser:
+        _step_down(member)
+    # In one transaction, a long history would hold the write lock for many seconds.
+    forget_many_pages(member, member.pages.all())
+    with transaction.atomic():
+        # The admin site's log names what was changed.
+        for subject in [member, *member.memberships.all()]:
+            kind = ContentType.objects.get_for_model(subject)
+            LogEntry.objects.filter(content_type=kind, object_id=str(subject.pk)).delete()
+        delete_member(member)
+
+
+@transaction.atomic
+def _step_down(member: Member) -> None:
     # Locked, so that the last two cannot both leave at once.
     administrators = Member.objects.select_for_update().filter(is_superuser=True, is_active=True)
     if list(administrators.order_by("pk")) == [member]:
         raise ValidationError(
             "You are the last administrator. Make someone else one under Administration first."
         )
-    # The admin site's log names what was changed.
-    for subject in [member, *member.memberships.all()]:
-        kind = ContentType.objects.get_for_model(subject)
-        LogEntry.objects.filter(content_type=kind, object_id=str(subject.pk)).delete()
-    delete_member(member)
+    Member.objects.filter(pk=member.pk).update(is_superuser=False, is_staff=False)

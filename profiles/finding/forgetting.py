@@ -1,8 +1,11 @@
 """Forgetting a whole site or stretch of time."""
 
 import re
+import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -16,6 +19,7 @@ from profiles.models.finding import Expiry
 from profiles.models.imports import Bookmark
 
 MAX_EXPIRY_DAYS = 3650
+REST = 0.3  # As a share of the time that a batch took
 
 
 def on_site(pages: QuerySet[Page], site: str) -> QuerySet[Page]:
@@ -26,8 +30,11 @@ def on_site(pages: QuerySet[Page], site: str) -> QuerySet[Page]:
 
 def forget_site(member: Member, site: str) -> int:
     """Returns how many pages there were."""
-    ids = list(on_site(member.pages.all(), site).values_list("pk", flat=True))
-    return sum(forget_pages(member, Page.objects.filter(pk__in=batch)) for batch in _batches(ids))
+    return forget_many_pages(member, on_site(member.pages.all(), site))
+
+
+def forget_many_pages(member: Member, pages: QuerySet[Page]) -> int:
+    return sum(forget_pages(member, Page.objects.filter(pk__in=ids)) for ids in _batches(pages))
 
 
 @dataclass(frozen=True)
@@ -66,11 +73,10 @@ class Traces:
         )
 
     def forget(self) -> None:
-        """In batches, so that forgetting ten years does not stop everybody else's writes."""
-        for batch in _batches(list(self.searches.values_list("pk", flat=True))):
+        for batch in _batches(self.searches):
             forget_searches(self.member, Search.objects.filter(pk__in=batch))
         withdraw_opens(self.opens)
-        for batch in _batches(list(self.visits.order_by("page").values_list("pk", flat=True))):
+        for batch in _batches(self.visits.order_by("page")):
             with transaction.atomic():
                 # An earlier search also notes that its recommendation was opened.
                 Recommendation.objects.filter(is_opened=True, search__visits__in=batch).delete()
@@ -89,5 +95,10 @@ def set_expiry(member: Member, days: int | None) -> None:
         Traces.expired(member, days).forget()
 
 
-def _batches(ids: list[int]) -> list[list[int]]:
-    return [ids[start : start + FORGET_BATCH] for start in range(0, len(ids), FORGET_BATCH)]
+def _batches(rows: QuerySet[Any]) -> Iterator[list[int]]:
+    """Their ids, with a rest after each batch: forgetting ten years must not stop other writers."""
+    ids = list(rows.values_list("pk", flat=True))
+    for start in range(0, len(ids), FORGET_BATCH):
+        began = time.monotonic()
+        yield ids[start : start + FORGET_BATCH]
+        time.sleep((time.monotonic() - began) * REST)

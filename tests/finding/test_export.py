@@ -184,9 +184,11 @@ def test_a_member_with_no_password_confirms_with_their_name(ada):
 def test_the_last_administrator_stays(ada, ben, cy):
     Member.objects.update(is_superuser=True)
     Member.objects.filter(pk=cy.pk).update(is_active=False)
+    read(ada, "Bees")
 
     ben.client.post("/account/delete/", {"password": PASSWORD})
     refusal = ada.client.post("/account/delete/", {"password": PASSWORD})
 
     assert "last administrator" in refusal.text
+    assert (ada.member.is_superuser, titles(ada, "bees")) == (True, ["Bees"])
     assert {member.username for member in Member.objects.all()} == {"ada", "cy"}

@@ -155,8 +155,11 @@ def test_days_begin_at_the_members_midnight(ada):
     assert listed(ada) == ["At 15"]
 
 
-def test_all_time_includes_pages_with_no_date(ada):
+def test_all_time_includes_pages_with_no_date(ada, monkeypatch):
+    monkeypatch.setattr("profiles.finding.forgetting.FORGET_BATCH", 2)
     bookmark(ada, "Undated")
+    for days in range(4):
+        read(ada, "Often", url="https://example.org/often", at=days_ago(days))
 
     ada.client.post("/history/forget/time/?period=all")
 
