@@ -100,9 +100,12 @@ def main(argv: list[str]) -> None:
     harness.install(KITH_MODEL=options.model)
     how = "words" if options.model == "none" else "meaning"
     for kind, gather in ("link", link_examples), ("person", people_examples):
-        examples, name = list(gather(options.replay)), f"{kind}_by_{how}"
-        weights = fit(examples, list(getattr(CONSTANTS, name)))
-        print(f"{name} = {weights}  # MRR@10 {mrr(examples, weights):.3f} on the training lines")
+        examples, names = list(gather(options.replay)), [f"{kind}_by_{how}"]
+        if names == ["link_by_meaning"]:
+            names.append("link_at_a_glance")
+        for name in names:
+            weights = fit(examples, list(getattr(CONSTANTS, name)))
+            print(f"{name} = {weights}  # MRR@10 {mrr(examples, weights):.3f} on training lines")
 
 
 if __name__ == "__main__":

@@ -10,18 +10,19 @@ from community.models import Community, Link, Member, Open, Recommendation, Sear
 from community.recommending import changes
 from community.signals import forgetting_searches
 from kith import live
+from kith.database import lock
 
 
 @transaction.atomic
 def withdraw_opens(opens: QuerySet[Open]) -> None:
-    links = list(Link.objects.filter(opens__in=opens).distinct().values_list("community", "pk"))
+    links = _lock_links_of(opens)
     opens.delete()
     reconsider_links(links)
 
 
 @transaction.atomic
 def unname_opens(opens: QuerySet[Open]) -> None:
-    links = list(Link.objects.filter(opens__in=opens).distinct().values_list("community", "pk"))
+    links = _lock_links_of(opens)
     opens.update(is_named=False)
     reconsider_links(links)
 
@@ -39,6 +40,7 @@ def withdraw_searches(searches: QuerySet[Search]) -> None:
 @transaction.atomic
 def forget_searches(member: Member, searches: QuerySet[Search]) -> None:
     """Delete these searches of the member's, with everything that was opened from them."""
+    lock(Member, member.pk)
     for ids in changes.batches(list(searches.filter(member=member).values_list("pk", flat=True))):
         batch = Search.objects.filter(pk__in=ids)
         forgetting_searches.send(sender=None, member=member, searches=batch)
@@ -49,6 +51,7 @@ def forget_searches(member: Member, searches: QuerySet[Search]) -> None:
 @transaction.atomic
 def forget_links(member: Member, keys: list[str]) -> None:
     """Forget, in every community, that the member opened the pages with these address keys."""
+    lock(Member, member.pk)
     withdraw_opens(Open.objects.filter(membership__member=member, link__key__in=keys))
     shown = Recommendation.objects.filter(search__member=member, link__key__in=keys)
     searches = Search.objects.filter(recommendations__in=shown)
@@ -66,6 +69,14 @@ def reconsider_links(links: list[tuple[int, int]]) -> None:
         orphans.filter(is_removed=True).update(url="", title="", snippet="")
         orphans.filter(is_removed=False).delete()
         live.publish(Community(pk=community_id).topic)
+
+
+def _lock_links_of(opens: QuerySet[Open]) -> list[tuple[int, int]]:
+    """Their (community id, link id) pairs, read under the communities' locks."""
+    links = Link.objects.filter(opens__in=opens).distinct()
+    for community_id in sorted(links.values_list("community", flat=True)):
+        lock(Community, community_id)
+    return list(links.values_list("community", "pk"))
 
 
 def _in_communities(searches: QuerySet[Search]) -> Iterable[tuple[int, int]]:

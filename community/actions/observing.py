@@ -6,11 +6,12 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from community.models import Link, Member, Membership, Open, Recommendation, Search
+from community.models import Community, Link, Member, Membership, Open, Recommendation, Search
 from community.privacy import is_off_limits
 from community.recommending import RecommendedLink, changes
 from community.signals import result_opened
 from kith import live
+from kith.database import lock
 from pages.hits import Hit
 
 
@@ -25,8 +26,7 @@ def record_search(
 ) -> Search:
     """Repeating a search on the same day, as reloading does, is the same search."""
     at = at or timezone.now()
-    if membership:
-        changes.lock(membership.community_id)
+    lock(Member, member.pk)
     # Read again under the write lock: a stricter choice may have been made this very moment.
     membership = membership and member.memberships.filter(pk=membership.pk).first()
     search, _ = Search.objects.update_or_create(
@@ -36,14 +36,17 @@ def record_search(
         text=text,
         defaults={"at": at, "is_shared": bool(membership and membership.contributes)},
     )
-    providers = {item.link.pk: item.provider_ids for item in promoted}
-    still_there = Link.objects.filter(pk__in=providers).values_list("pk", flat=True)
-    Recommendation.objects.bulk_create(
-        [Recommendation(search=search, link_id=pk, providers=providers[pk]) for pk in still_there],
-        ignore_conflicts=True,
-    )
     if membership:
         changes.journal(membership.community_id, searches=[search.pk])
+        providers = {item.link.pk: item.provider_ids for item in promoted}
+        still_there = Link.objects.filter(pk__in=providers).values_list("pk", flat=True)
+        Recommendation.objects.bulk_create(
+            [
+                Recommendation(search=search, link_id=pk, providers=providers[pk])
+                for pk in still_there
+            ],
+            ignore_conflicts=True,
+        )
     return search
 
 
@@ -55,6 +58,7 @@ def record_open(
 
     Privacy rule 2: `may_share` is false for a result from the member's own history.
     """
+    lock(Member, member.pk)
     search = member.searches.select_related("membership").filter(pk=search_id).first()
     if search is None or is_off_limits(member, hit.address, hit.title):
         return
@@ -77,7 +81,7 @@ def vouch(
 ) -> Open:
     """Put a link before the community. With a `note`, even an empty one, it is a share."""
     community_id = membership.community_id
-    changes.lock(community_id)
+    lock(Community, community_id)
     link = ensure_link(community_id, hit, retitle=note is None)
     share = {} if note is None else {"is_share": True, "note": note}
     opened, created = Open.objects.update_or_create(

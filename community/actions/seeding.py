@@ -14,6 +14,7 @@ from community.models import Community, Link, Member, Membership, Open, Search
 from community.privacy import is_off_limits, is_private_text
 from community.recommending import changes
 from kith import live
+from kith.database import lock
 from pages.hits import Hit
 
 CLICKS_AT_ONCE = 500
@@ -102,7 +103,7 @@ class _Gate:
 
 @transaction.atomic
 def _store(community: Community, clicks: Sequence[tuple[Membership, Click]]) -> int:
-    changes.lock(community.pk)
+    lock(Community, community.pk)
     # Read again under the write lock: a stricter choice may have been made during the load.
     present = Membership.objects.only("sharing").in_bulk({who.pk for who, _ in clicks})
     clicks = [(who, c) for who, c in clicks if who.pk in present and present[who.pk].contributes]

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TypeVar
 
-from django.db import connection, transaction
+from django.db import transaction
 
 from community.models import Community, Link
 from community.models.rules import Change, Lesson, Meaning, Rule
+from kith.database import lock
 from kith.jobs import enqueue
 
 T = TypeVar("T")
@@ -21,12 +22,6 @@ def batches(items: Iterable[T], size: int = IDS_PER_QUERY) -> Iterator[list[T]]:
         yield batch
 
 
-def lock(community_id: int) -> None:
-    """Make a community's writers take turns, so that its journal is numbered in commit order."""
-    if connection.features.has_select_for_update:  # SQLite has one writer anyway.
-        Community.objects.select_for_update(no_key=True).filter(pk=community_id).first()
-
-
 @transaction.atomic(savepoint=False)
 def journal(
     community_id: int,
@@ -35,7 +30,7 @@ def journal(
     evidence: Sequence[int] = (),
     searches: Sequence[int] = (),
 ) -> None:
-    lock(community_id)
+    lock(Community, community_id)  # So that its journal is numbered in the order of commits
     Change.objects.create(
         community_id=community_id,
         links=list(links),

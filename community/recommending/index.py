@@ -11,8 +11,8 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from community.models import Link, Open, Pin, Recommendation, Search
-from community.models.rules import Change, Meaning
+from community.models import Link, Open, Recommendation, Search
+from community.models.rules import Change
 from community.recommending.changes import IDS_PER_QUERY, batches
 from community.sics.constants import CONSTANTS
 from community.sics.memory import Memory, Rows, in_days
@@ -36,7 +36,7 @@ class _Index:
         # Read first: taking in a change twice does no harm, and missing one would.
         position = self._journal().values_list("pk", "stamp").last()
         self.memory = Memory(in_days(timezone.now()))
-        self._read_links(Link.objects.filter(community=self.community_id))
+        self._read_links(community=self.community_id)
         self._read_searches(Q(membership__community=self.community_id))
         self._read_evidence(Q(link__community=self.community_id))
         self.memory.settle()
@@ -55,23 +55,25 @@ class _Index:
             return None
         if links:
             self.memory.drop_links(links)
-            self._read_links(Link.objects.filter(pk__in=links))
+            self._read_links(pk__in=links)
         if evidence or searches:
             self.memory.drop_evidence(evidence, searches)
             self._read_searches(Q(pk__in=searches))
-            self._read_evidence(Q(link__in=evidence) | Q(search__in=searches))
+            self._read_evidence(
+                Q(search__in=searches) | (Q(link__in=evidence) if evidence else Q())
+            )
             self.memory.settle()
         return changes[-1].pk, changes[-1].stamp
 
     def _journal(self) -> QuerySet[Change]:
         return Change.objects.filter(community=self.community_id).order_by("pk")
 
-    def _read_links(self, links: QuerySet[Link]) -> None:
-        links = links.filter(is_removed=False, is_gone=False)
-        meanings = Meaning.objects.filter(link__in=links, model=settings.MODEL)
+    def _read_links(self, **which: object) -> None:
+        links = Link.objects.recommendable().filter(**which)
         _feed(self.memory.add_links, links, "pk title")
-        _feed(self.memory.add_pins, Pin.objects.filter(link__in=links), "link words")
-        _feed(self.memory.add_meanings, meanings, "link centre")
+        _feed(self.memory.add_pins, links.filter(pins__isnull=False), "pk pins__words")
+        embedded = links.filter(meaning__model=settings.MODEL)
+        _feed(self.memory.add_meanings, embedded, "pk meaning__centre")
 
     def _read_searches(self, which: Q) -> None:
         searches = Search.objects.filter(which)

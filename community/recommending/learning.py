@@ -9,12 +9,13 @@ from django.db import transaction
 from django.db.models import F, Window
 from django.db.models.functions import RowNumber
 
-from community.models import Link, Open, Recommendation
+from community.models import Community, Link, Open, Recommendation
 from community.models.rules import Lesson, Meaning, Rule
 from community.recommending import changes
 from community.sics import meaning, mining
 from community.sics.constants import CONSTANTS
 from community.sics.wordings import sought
+from kith.database import lock
 from pages.sentences import Vectors
 
 Embed = Callable[[Sequence[str]], Vectors]
@@ -44,7 +45,7 @@ def learn_some(community_id: int, embed: Embed | None) -> bool:
     meanings = [_embed(link, texts[link.pk], embed) for link in links] if embed else []
 
     with transaction.atomic():
-        changes.lock(community_id)
+        lock(Community, community_id)
         # A link that changed meanwhile has a new lesson, and what was taken back must not return.
         learned = set(waiting.filter(pk__in=lessons).values_list("link", flat=True))
         waiting.filter(pk__in=lessons).delete()

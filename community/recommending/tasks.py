@@ -6,6 +6,7 @@ from django.db import transaction
 from community.models import Community, Link
 from community.models.rules import Change, Lesson
 from community.recommending import changes
+from kith.database import lock
 from kith.jobs import job
 from pages.model import is_present, sentence_model
 
@@ -40,6 +41,6 @@ def _relearn_unembedded(community_id: int) -> None:
     ids = list(links.exclude(meaning__model=settings.MODEL).values_list("pk", flat=True))
     for batch in changes.batches(ids, 500):
         with transaction.atomic():
-            changes.lock(community_id)
+            lock(Community, community_id)
             left = list(Link.objects.filter(pk__in=batch).values_list("pk", flat=True))
             changes.relearn(community_id, left, bulk=True)

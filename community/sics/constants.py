@@ -84,30 +84,30 @@ class Constants:
 
     # Fitted by `python -m benchmarks.fit`.
     link_at_a_glance: ClassVar[Weights] = {
-        "matched": 0.8,
-        "rarest": 0.4,
-        "standing": 1.0,
-        "cosine": 14.0,
+        "matched": 0.74,
+        "rarest": 0.96,
+        "standing": 0.9,
+        "cosine": 13.62,
     }
     link_by_words: ClassVar[Weights] = {
-        "bm25": 3.2,
-        "title": 2.6,
-        "matched": 0.5,
-        "rarest": 0.5,
-        "close_texts": 0.5,
-        "standing": 0.9,
+        "bm25": 3.34,
+        "title": 2.61,
+        "matched": 0.42,
+        "rarest": 0.62,
+        "close_texts": 0.51,
+        "standing": 0.98,
     }
     link_by_meaning: ClassVar[Weights] = {
-        "matched": 0.6,
-        "rarest": 0.4,
-        "close_texts": 0.05,
+        "matched": 0.56,
+        "rarest": 0.59,
+        "close_texts": 0.07,
         "standing": 1.0,
-        "cosine": 7.2,
-        "title_cosine": 5.6,
-        "closest_cosine": 1.8,
+        "cosine": 7.05,
+        "title_cosine": 5.49,
+        "closest_cosine": 1.86,
     }
-    person_by_words: ClassVar[Weights] = {"focus": 0.94, "month": 0.22, "half_year": 0.84}
-    person_by_meaning: ClassVar[Weights] = {"focus": 0.94, "month": 0.22, "half_year": 0.84}
+    person_by_words: ClassVar[Weights] = {"focus": 0.94, "month": 0.19, "half_year": 0.99}
+    person_by_meaning: ClassVar[Weights] = {"focus": 1.42, "month": 0.2, "half_year": 1.01}
 
 
 CONSTANTS = Constants()
