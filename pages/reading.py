@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from pages.addresses import Address
-from pages.fetching import FetchError, Reason, fetch
+from pages.fetching import Fetched, FetchError, Reason, fetch
 from pages.text.extraction import Document, read_html, read_pdf, read_text
 
 _HTML = {"text/html", "application/xhtml+xml"}
@@ -16,7 +16,14 @@ def read(
     address: Address, *, headers: Mapping[str, str] | None = None, with_links: bool = False
 ) -> Document:
     """Fetch a web page, PDF or text file and read it. Raises FetchError or HostBusyError."""
-    page = fetch(address, headers=headers, media_types=_HTML | _TEXT | _MAYBE_PDF)
+    return interpret(download(address, headers=headers), with_links=with_links)
+
+
+def download(address: Address, *, headers: Mapping[str, str] | None = None) -> Fetched:
+    return fetch(address, headers=headers, media_types=_HTML | _TEXT | _MAYBE_PDF)
+
+
+def interpret(page: Fetched, *, with_links: bool = False) -> Document:
     media_type = page.content_type.partition(";")[0].strip().lower()
     if page.body.lstrip().startswith(b"%PDF-"):
         return read_pdf(page.body)

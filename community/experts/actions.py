@@ -18,6 +18,7 @@ from pages.text.plain import one_line
 USUAL_PAGES = 2000
 MAX_PAGES = 50_000
 MAX_SITES = 50
+MAX_ADDRESS_LENGTH = 1000
 MAX_SECRET_LENGTH = 4000
 
 _HEADER = re.compile(r"([A-Za-z][A-Za-z0-9_-]*): +(\S.*)")
@@ -95,6 +96,8 @@ def _site_address(text: str) -> Address:
         address = parse_address(text if "://" in text else f"https://{text.strip()}")
     except BadAddressError as error:
         raise ValidationError(str(error)) from None
+    if len(address.url) > MAX_ADDRESS_LENGTH:
+        raise ValidationError(f"The address is longer than {MAX_ADDRESS_LENGTH:,} characters.")
     if holds_secret(address):
         raise ValidationError(
             "The address holds a password or token. Take it out, and give it separately."

@@ -1,10 +1,8 @@
 """Reading a site, one step at a time. Each step is safe to repeat after a crash."""
 
-import logging
-import re
 from collections.abc import Iterator
 from datetime import timedelta
-from urllib.parse import unquote
+from typing import NoReturn
 
 from django.db import transaction
 from django.utils import timezone
@@ -13,21 +11,17 @@ from community.experts import frontier, grouping, problems, shelving
 from community.models.sites import Lead, Site
 from kith.jobs import PostponedError
 from pages import index
-from pages.addresses import Address
 from pages.crawling import sitemaps
 from pages.crawling.reading import Crawled, crawl
 from pages.crawling.traps import is_worth_following
 from pages.fetching import FetchError, HostBusyError, Reason, fetch
 from pages.text.extraction import Document
 
-logger = logging.getLogger(__name__)
-
 MAX_SETBACKS = 5
 FIRST_PAUSE = timedelta(seconds=15)
 KEEP_UNREAD = timedelta(days=30)
 FIRST_GROUPING = 50  # Pages. From then on, a site is grouped each time it has doubled.
 
-_SECRET_PART = re.compile(r"[^\s;=,]{8,}(?==*(?:[\s;,]|$))")  # A token, or a cookie's value
 _NO_ANSWER = {Reason.TIMEOUT, Reason.UNREACHABLE, Reason.ROBOTS_UNAVAILABLE}
 _PLEASE_WAIT = {429, 502, 503, 504}
 # Met at the site's start, these would be the fate of every page.
@@ -58,7 +52,7 @@ def _begin(site: Site) -> None:
     nearest_first = site.pages.order_by("depth", "pk").values("pk")
     shelving.drop(site, site.pages.filter(pk__in=nearest_first[site.max_pages :]))
     frontier.restart(site)
-    _update(site, state=Site.State.READING, problem="", setbacks=0)
+    _update(site, state=Site.State.READING, setbacks=0)
 
 
 def _finish(site: Site, problem: str = "") -> None:
@@ -97,7 +91,7 @@ def _follow(site: Site, lead: Lead) -> None:
         elif site.page_count >= site.max_pages and not site.pages.filter(key=lead.key).exists():
             frontier.settle(lead, problems.NO_ROOM)
         else:
-            _read_page(site, lead, _crawl(address, headers))
+            _read_page(site, lead, crawl(address, headers))
     except HostBusyError as busy:
         raise PostponedError(timedelta(seconds=busy.seconds)) from None
     except FetchError as error:
@@ -105,16 +99,6 @@ def _follow(site: Site, lead: Lead) -> None:
     else:
         if site.setbacks:
             _update(site, setbacks=0)
-
-
-def _crawl(address: Address, headers: dict[str, str]) -> Crawled:
-    try:
-        return crawl(address, headers)
-    except (FetchError, HostBusyError):
-        raise
-    except Exception:  # A page that trips a parser must not hold up the rest for ever.
-        logger.exception("Could not read a site's page")
-        raise FetchError(Reason.UNREADABLE) from None
 
 
 def _read_sitemap(site: Site, lead: Lead, body: bytes) -> None:
@@ -158,27 +142,31 @@ def _read_page(site: Site, lead: Lead, page: Crawled) -> None:
 
 def _without_secret(site: Site, document: Document) -> Document:
     """A page may repeat the request's headers, as debugging pages do."""
-    title, text, links = document.title, document.text, document.links
-    for value in site.headers.values():
-        for secret in _SECRET_PART.findall(value):
-            title, text = title.replace(secret, "…"), text.replace(secret, "…")
-            links = tuple(link for link in links if secret not in unquote(link.address.url))
-    return Document(title, text, links)
+    title, text = document.title, document.text
+    for secret in site.secrets:
+        title, text = title.replace(secret, "…"), text.replace(secret, "…")
+    return Document(title, text, document.links)
 
 
 def _give_up(site: Site, lead: Lead, error: FetchError) -> None:
     is_setback = error.reason in _NO_ANSWER or error.status in _PLEASE_WAIT
-    is_shut = lead.key == site.key and (is_setback or error.reason in _WALLS)
-    if is_shut or (is_setback and site.setbacks + 1 >= MAX_SETBACKS):
+    if lead.key == site.key and (is_setback or error.reason in _WALLS):
         _finish(site, str(error))
-    elif is_setback:
-        with transaction.atomic():
-            # Each page gets a second try, so that one slow page cannot end the reading.
-            site.leads.filter(pk=lead.pk).update(is_waiting=not lead.problem, problem=str(error))
-            _update(site, setbacks=site.setbacks + 1)
-        raise PostponedError(FIRST_PAUSE * 2**site.setbacks)
+    elif is_setback and not lead.is_sitemap:
+        _pause(site, lead, str(error))
     else:
         with transaction.atomic():
             if error.reason not in _PASSING:
                 shelving.drop(site, site.pages.filter(key=lead.key))
             frontier.settle(lead, str(error))
+
+
+def _pause(site: Site, lead: Lead, problem: str) -> NoReturn:
+    """Leave the site alone for a while. Each page gets a second try."""
+    with transaction.atomic():
+        site.leads.filter(pk=lead.pk).update(is_waiting=not lead.problem, problem=problem)
+        setbacks = (site.setbacks + 1) % MAX_SETBACKS
+        _update(site, setbacks=setbacks)
+        if not setbacks:  # Its start will tell whether the site is down, or only these pages are.
+            site.leads.filter(key=site.key).update(is_waiting=True)
+    raise PostponedError(FIRST_PAUSE * 2**site.setbacks)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
+from urllib.parse import quote, unquote
 
 from django.db import transaction
 from django.db.models import F
@@ -27,21 +28,19 @@ def restart(site: Site) -> None:
         site.leads.all().delete()
         Site.objects.filter(pk=site.pk).update(lead_count=0)
         site.lead_count = 0
-    add(site, [site.address], depth=0, is_sitemap=".xml" in site.url.rpartition("/")[2])
+    is_sitemap = site.url.endswith((".xml", ".xml.gz"))
+    add(site, [site.address], depth=0, is_sitemap=is_sitemap)
     add(site, usual_sitemaps(site), depth=0, is_sitemap=True)
+    pages = site.pages.exclude(key=site.key).order_by("pk").values_list("pk", "url", "key", "depth")
     last = 0
-    while known := list(
-        site.pages.filter(pk__gt=last)
-        .order_by("pk")
-        .values_list("pk", "url", "key", "depth")[:BATCH]
-    ):
+    while known := list(pages.filter(pk__gt=last)[:BATCH]):
         leads = [Lead(site=site, url=url, key=key, depth=depth) for _, url, key, depth in known]
         _insert(site, leads)
         last = known[-1][0]
 
 
 def usual_sitemaps(site: Site) -> list[Address]:
-    paths = ["/robots.txt", f"{site.scope.folder}sitemap.xml", "/sitemap.xml"]
+    paths = ["/robots.txt", f"{quote(site.scope.folder)}sitemap.xml", "/sitemap.xml"]
     return [parse_address(site.scope.origin + path) for path in paths]
 
 
@@ -65,7 +64,7 @@ def add(site: Site, addresses: Iterable[Address], *, depth: int, is_sitemap: boo
                     site=site, url=address.url, key=address.key, depth=depth, is_sitemap=is_sitemap
                 )
                 for address in new
-                if not is_off_bounds(address)
+                if not (is_off_bounds(address) or _quotes_secret(site, address))
             ],
         )
 
@@ -88,6 +87,10 @@ def add_listed(site: Site, entries: Iterable[Entry]) -> None:
 
 def settle(lead: Lead, problem: str = "") -> None:
     Lead.objects.filter(pk=lead.pk).update(is_waiting=False, problem=problem)
+
+
+def _quotes_secret(site: Site, address: Address) -> bool:
+    return any(secret in unquote(address.url) for secret in site.secrets)
 
 
 def _insert(site: Site, leads: list[Lead]) -> None:

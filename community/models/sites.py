@@ -1,5 +1,6 @@
 """Sites that a community has indexed, their pages, and the state of reading them."""
 
+import re
 from functools import cached_property
 
 from django.db import models
@@ -12,6 +13,9 @@ from pages.hits import MAX_TITLE_LENGTH
 from pages.models import Addressed
 
 MAX_NAME_LENGTH = 80
+
+# A token, or a cookie's value, that is too long to be an ordinary word
+_SECRET_PART = re.compile(r"[^\s;=,]{12,}(?==*(?:[\s;,]|$))")
 
 
 class SiteQuerySet(models.QuerySet["Site"]):
@@ -65,6 +69,10 @@ class Site(models.Model):
     @cached_property
     def scope(self) -> Scope:
         return Scope.beneath(self.address)
+
+    @property
+    def secrets(self) -> list[str]:
+        return _SECRET_PART.findall(" ".join(self.headers.values()))
 
     @property
     def shelf(self) -> str:

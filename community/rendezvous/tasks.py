@@ -10,8 +10,8 @@ from community.models.sites import Site, SitePage
 from community.rendezvous.hosts import Gathering, visible_trades
 from kith.jobs import PostponedError, job
 from pages.clustering.vectors import Vector
+from pages.crawling.reading import crawl
 from pages.fetching import FetchError, HostBusyError
-from pages.reading import read
 
 TURN_SECONDS = 5
 TRADES_PER_TURN = 200
@@ -40,7 +40,7 @@ def _read(trade: Trade) -> None:
     text = indexed.values_list("text", flat=True).first()
     if text is None:
         try:
-            text = read(link.address).text
+            text = crawl(link.address).document.text
         except FetchError:
             text = ""
     text = text[:OFFERED_CHARACTERS] or link.snippet

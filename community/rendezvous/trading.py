@@ -78,7 +78,8 @@ def _leave(membership: Membership, keys: list[str]) -> None:
     changes.lock(community_id)
     trades = Trade.objects.filter(community=community_id)
     # Those that are out of sight make way, so that someone else can trade their links.
-    trades.exclude(pk__in=visible_trades(community_id)).delete()
+    still_good = visible_trades(community_id).filter(link__key__in=keys)
+    trades.filter(link__key__in=keys).exclude(pk__in=still_good).delete()
     opens = tradable(membership.opens.filter(link__key__in=keys, link__trade=None))
     warrants = {opened.link: opened for opened in opens.select_related("link").order_by("pk")}
     if not warrants:

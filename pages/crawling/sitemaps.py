@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ MAX_NESTING = 10
 NOT_A_SITEMAP = "The file is not a sitemap."
 
 _CHUNK_BYTES = 2**18
+_BEGINNING = re.compile(r"<(?!!doctype html|html)|[a-z]+://", re.IGNORECASE)
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -46,6 +48,9 @@ def entries(body: bytes, source: Address) -> Iterator[Entry]:
         return
     text = _text(body)
     start = next(text, "").lstrip()
+    # A site that has no sitemap may answer with any page of its own.
+    if not _BEGINNING.match(start):
+        raise BadSitemapError(NOT_A_SITEMAP)
     read = _from_xml if start.startswith("<") else _from_lines
     rows = read(chain([start], text))
     yield from _usable(islice(rows, MAX_ENTRIES), source)

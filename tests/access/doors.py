@@ -42,6 +42,8 @@ PAGES = [
     *doors(
         NOBODY,
         "GET /setup/guess/",
+        "POST /peer/v1/experts",
+        "POST /peer/v1/rendezvous",
         "GET /admin/",
         "GET /accounts/oidc/sso/login/",
         "GET /accounts/oidc/sso/login/callback/",
@@ -105,6 +107,10 @@ PAGES = [
         "POST /c/{slug}/pins/{pin}/unpin/",
         "POST /c/{slug}/links/{key}/remove/",
         "POST /c/{slug}/links/{key}/restore/",
+        "GET /c/{slug}/sites/",
+        "GET /c/{slug}/sites/{site}/",
+        "POST /c/{slug}/sites/{site}/read/",
+        "POST /c/{slug}/sites/{site}/remove/",
         "GET /c/{slug}/invitations/",
         "POST /c/{slug}/invitations/{invitation}/withdraw/",
         ("POST /settings/search/sites/", {"site": "example.org", "community": "{slug}"}),
@@ -207,5 +213,6 @@ WATCHES = {
     "notices": ("", MEMBERS),
     "interests": ("", MEMBERS),
     "results": ("{search}", OWNER),
+    "sites": ("{slug}", OWNER),
     "import": ("{import}", MEMBERS),  # To anyone but its owner, it looks undone.
 }

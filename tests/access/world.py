@@ -74,6 +74,7 @@ class World:
             "search": recommendation.search_id,
             "ticket": ticket,
             "third": third.membership.pk,
+            "site": lab.sites.create(url=PUBLIC_URL, max_pages=1, headers={"X-Key": SECRET}).pk,
             "pin": Pin.objects.get().pk,
             "invitation": joining.invite(lab).pk,
             "invitation_token": joining.invite(lab).token,
