@@ -1,7 +1,6 @@
 from datetime import datetime
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from ninja import File, Query, Router, Schema, Status, UploadedFile
 
@@ -39,9 +38,9 @@ class ReadingIn(Schema):
 
 
 @router.get("/imports", response=list[ImportOut])
-def list_imports(request: MemberRequest, window: Query[Window]) -> QuerySet[Import]:
+def list_imports(request: MemberRequest, window: Query[Window]) -> list[Import]:
     """The member's imports with their progress, newest first."""
-    return request.user.imports.order_by("-started_at")[window.rows]
+    return list(request.user.imports.order_by("-started_at")[window.rows])
 
 
 @router.post("/imports", response={202: ImportOut})
@@ -55,9 +54,9 @@ def start_import(
 
 
 @router.get("/imports/{import_id}/skipped", response=list[SkipOut])
-def list_skipped(request: MemberRequest, import_id: Id, window: Query[Window]) -> QuerySet[Skip]:
+def list_skipped(request: MemberRequest, import_id: Id, window: Query[Window]) -> list[Skip]:
     """The entries that an import left out, each with its reason."""
-    return _own(request, import_id).skips.order_by("pk")[window.rows]
+    return list(_own(request, import_id).skips.order_by("pk")[window.rows])
 
 
 @router.patch("/imports/{import_id}", response=NO_CONTENT)

@@ -33,7 +33,7 @@ def insert(
     with connection.cursor() as cursor:
         cursor.executemany(
             f"INSERT INTO {ops.quote_name(model._meta.db_table)} "
-            f"({', '.join(ops.quote_name(field.column) for field in fields)}) "
+            f"({', '.join(ops.quote_name(str(field.column)) for field in fields)}) "
             f"VALUES ({', '.join(['%s'] * len(fields))}) "
             f"{'ON CONFLICT DO NOTHING' if ignore_conflicts else ''}",
             list(zip(*columns, strict=True)),
