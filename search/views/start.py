@@ -12,12 +12,13 @@ from community.http import MemberRequest
 from community.models import Member
 from kith.models import Job
 from pages import model
+from profiles.scouting.overview import for_you
 from search import suggesting
 
 
 def home(request: MemberRequest) -> HttpResponse:
     is_new = not request.user.searches.exists()
-    return render(request, "search/home.html", {"is_new": is_new})
+    return render(request, "search/home.html", {"is_new": is_new, **for_you(request.user)})
 
 
 def welcome(request: MemberRequest) -> HttpResponse:

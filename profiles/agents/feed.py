@@ -1,0 +1,54 @@
+"""What makes a page a find, and how interests share the places in the feed."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pages.clustering.vectors import BUCKETS, Floats
+from profiles.agents.scouting import CONSTANTS
+
+T = TypeVar("T")
+Terms = NDArray[np.uint16]
+
+
+class Claim(NamedTuple, Generic[T]):
+    """One interest's case for places in the feed."""
+
+    wealth: float
+    idle_views: int  # Since it last won a page
+    finds: Sequence[T]  # Best first
+
+
+def score(cosines: Floats, own: int, *, scent: float, has_meaning: bool) -> float:
+    """From a page's cosine to each interest: its lead for the one at `own`, or 0 if it has none."""
+    if cosines[own] < CONSTANTS.least_cosine[has_meaning]:
+        return 0
+    lead = float(cosines[own] - np.delete(cosines, own).max(initial=0))
+    return max(lead, 0) * (1 - CONSTANTS.address_share * (1 - scent))
+
+
+def allocate(claims: Sequence[Claim[T]]) -> Iterator[T]:
+    """The feed, from the top. An interest bids less for each place that it already has."""
+    bids = [_bids(claim) for claim in claims]
+    return (find for _, find in heapq.merge(*bids, key=lambda bid: -bid[0]))
+
+
+def _bids(claim: Claim[T]) -> Iterator[tuple[float, T]]:
+    purse = claim.wealth * 0.5 ** (claim.idle_views / CONSTANTS.idle_half_life)
+    for taken, find in enumerate(claim.finds):
+        yield purse / (1 + CONSTANTS.crowding * taken), find
+
+
+def has_twin(page: Terms, others: Sequence[Terms]) -> bool:
+    """Whether one of the others has nearly the same terms, as a mirror or a printable copy has."""
+    if not (len(page) and others):
+        return False
+    present = np.zeros(BUCKETS, bool)
+    present[page] = True
+    sizes = np.array([len(other) for other in others])
+    owners = np.repeat(np.arange(len(others)), sizes)
+    shared = np.bincount(owners, present[np.concatenate(others)], len(others))
+    return bool((shared >= CONSTANTS.twin_overlap * np.maximum(sizes, len(page))).any())
