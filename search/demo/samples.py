@@ -1,10 +1,15 @@
 """Sample members, who search and open through the same code as real ones."""
 
 import secrets
+import time
 
 from community.actions import asking, joining, moderating, opening, sharing
+from community.experts import add_site
 from community.models import Community, Member, Membership
 from community.tickets import Ticket
+from kith.models import Job
+from profiles.models.interests import Interest
+from profiles.scouting import outside, sending
 from search import query
 from search.searching import Result, Searching
 
@@ -13,28 +18,28 @@ TO_TRY = ["send email", "run tasks concurrently", "parse xml"]
 
 # What each member searches for, and the ranks of the results that they open.
 HABITS = {
-    "sample-ada": {
+    "ada-sample": {
         "send email": [1],
         "email attachment mime": [1, 2, 3],
         "parse email headers": [1, 2],
         "parse xml": [1],
         "read zip archive": [1],
     },
-    "sample-ben": {
+    "ben-sample": {
         "run tasks concurrently": [1, 2],
         "asyncio timeout": [1, 2],
         "asyncio queue lock": [1, 2],
         "send email": [1, 3],
         "mock in unit tests": [1],
     },
-    "sample-cleo": {
+    "cleo-sample": {
         "parse xml": [1, 2],
         "xml dom nodes": [1, 2],
         "run tasks concurrently": [1],
         "send email": [1],
         "mock in unit tests": [1, 2],
     },
-    "sample-dev": {
+    "dev-sample": {
         "parse xml": [1],
         "run tasks concurrently": [1],
         "mock in unit tests": [1],
@@ -48,10 +53,10 @@ HABITS = {
         "unittest test suite runner": [1, 2, 3, 4, 5],
     },
 }
-EXPERTISE = {"sample-ada": "email", "sample-ben": "asyncio", "sample-cleo": "XML"}
+EXPERTISE = {"ada-sample": "email", "ben-sample": "asyncio", "cleo-sample": "XML"}
 
 
-def populate() -> str:
+def populate(web_url: str) -> str:
     """Returns the visitor's password."""
     password = secrets.token_urlsafe(9)
     community = Community.objects.create(name="Sample Lab", slug="sample-lab")
@@ -71,12 +76,27 @@ def populate() -> str:
                 opening.open_result(member, Ticket.unsign(member, results[rank - 1].token))
     for name, word in EXPERTISE.items():
         sharing.decide_expertise(people[name], word, confirmed=True)
-    ada, cleo = people["sample-ada"], people["sample-cleo"]
+    ada, cleo = people["ada-sample"], people["cleo-sample"]
     moderating.pin(ada, _search(ada, "logging configuration")[0].hit, "logging")
     note = "Use this for scratch files in tests: it cleans up after itself."
     sharing.share_link(cleo, _search(cleo, "temporary files")[0].hit, note)
-    asking.ask(people["sample-dev"], people[VISITOR], "How do I cancel an asyncio task cleanly?")
+    asking.ask(people["dev-sample"], people[VISITOR], "How do I cancel an asyncio task cleanly?")
+    # Only part of the web is indexed, which leaves something for the other scouts to find.
+    add_site(community, f"{web_url}/asyncio/events.html", name="The asyncio manual")
     return password
+
+
+def send_scouts() -> None:
+    """As "Scout now" does, once the interests have formed, so that nobody has to wait for it."""
+    visitor = Member.objects.get(username=VISITOR)
+    outside.switch(visitor, on=True)  # The demo's engine is in this very process.
+    at_work = Interest.objects.at_work()
+    # The colleagues go first, and leave their links at the rendezvous.
+    for interests in at_work.exclude(member=visitor), at_work.filter(member=visitor):
+        while Job.objects.pending().exists():
+            time.sleep(0.2)
+        for interest in interests:
+            sending.scout_now(interest)
 
 
 def _search(membership: Membership, text: str) -> list[Result]:

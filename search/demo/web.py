@@ -1,4 +1,4 @@
-"""The demo's web: Python's own documentation, and a search engine over it."""
+"""A small web on loopback: some pages, and a search engine over them."""
 
 import json
 import math
@@ -19,57 +19,14 @@ from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from pages.text.terms import keywords
+from search.demo.manuals import Manual
 
 PAGE_SIZE = 10
-MODULES = {
-    "asyncio": "base_events base_futures events futures locks protocols queues runners "
-    "selector_events streams subprocess taskgroups tasks threads timeouts transports",
-    "email": "charset contentmanager encoders errors feedparser generator header headerregistry "
-    "message mime.application mime.image mime.multipart mime.text parser policy utils",
-    "xml": "dom.expatbuilder dom.minidom dom.pulldom dom.xmlbuilder etree.ElementInclude "
-    "etree.ElementPath etree.ElementTree sax.expatreader sax.handler sax.saxutils sax.xmlreader",
-    "unittest": "async_case case loader main mock result runner suite",
-    "http": "client cookiejar cookies server",
-    "urllib": "error parse request robotparser",
-    "logging": "config handlers",
-    "": "argparse base64 calendar csv decimal doctest fractions gzip imaplib json mailbox pathlib "
-    "poplib random shutil smtplib socketserver statistics tarfile tempfile zipapp zipfile",
-}
-_PROSE = re.compile(r"(?!The following documentation)[A-Z][a-z]* [^=>_]+\.")
-_OUTSIDE_LINK = re.compile(r'href="\w+:[^"]*"')  # Or the scouts would follow them.
-
-
-@dataclass(frozen=True)
-class Manual:
-    """One module's page."""
-
-    title: str
-    snippet: str
-    html: str
-    counts: Counter[str]
-
-    @classmethod
-    def of(cls, name: str) -> "Manual":
-        module = import_module(name)
-        summary, _ = pydoc.splitdoc(pydoc.getdoc(module))
-        title = f"{name} — {summary.rstrip('.')}" if summary else name
-        text = pydoc.plain(pydoc.text.docmodule(module) or "").rpartition("\nFILE\n")[0]
-        blocks = [" ".join(block.replace("|", " ").split()) for block in text.split("\n\n")]
-        prose = [block for block in blocks if _PROSE.fullmatch(block)]
-        snippet = shorten(" ".join(prose), 200, placeholder="…")
-        body = _OUTSIDE_LINK.sub("", pydoc.html.docmodule(module))
-        html = f"<!doctype html><meta charset=utf-8><title>{escape(title)}</title>{body}"
-        return cls(title, snippet, html, Counter(keywords(f"{title} " * 20 + text)))
 
 
 class Library:
-    def __init__(self) -> None:
-        names = [
-            f"{package}.{module}".lstrip(".")
-            for package, modules in MODULES.items()
-            for module in modules.split()
-        ]
-        self.manuals = {f"/{name}.html": Manual.of(name) for name in names}
+    def __init__(self, manuals: dict[str, Manual]) -> None:
+        self.manuals = manuals  # By path
         self._spread = Counter(term for manual in self.manuals.values() for term in manual.counts)
 
     def search(self, text: str) -> list[str]:
@@ -96,9 +53,9 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         address = urlsplit(self.path)
         if address.path == "/search":
-            self._reply("application/json", self._search(dict(parse_qsl(address.query))))
+            self._reply("application/json", self._search(dict(parse_qsl(address.query))).encode())
         elif manual := self.library.manuals.get(address.path):
-            self._reply("text/html; charset=utf-8", manual.html)
+            self._reply("text/html", manual.html)
         else:
             self.send_error(HTTPStatus.NOT_FOUND)
 
@@ -117,16 +74,16 @@ class Handler(BaseHTTPRequestHandler):
         ]
         return json.dumps({"results": results})
 
-    def _reply(self, content_type: str, body: str) -> None:
+    def _reply(self, content_type: str, body: bytes) -> None:
         self.send_response(HTTPStatus.OK)
         self.send_header("Content-Type", content_type)
         self.end_headers()
-        self.wfile.write(body.encode())
+        self.wfile.write(body)
 
 
 @contextmanager
-def serve_web() -> Iterator[str]:
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, Library())) as server:
+def serve_web(manuals: dict[str, Manual]) -> Iterator[str]:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, Library(manuals))) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"
