@@ -25,7 +25,7 @@ from profiles.agents.scouting import CONSTANTS
 from profiles.interests import actions as interests
 from profiles.interests.queries import placements_in
 from profiles.interests.scoring import Judges, vector_of
-from profiles.models.interests import Interest
+from profiles.models.interests import Interest, Profile
 from profiles.models.scouting import Find, Roster, Scout
 from profiles.scouting import feed
 from profiles.scouting.screening import Screen
@@ -91,6 +91,8 @@ class Trip:
         """Store the bag's best, and the scout's progress. Raises RecalledError."""
         waiting = self._rescore()
         with transaction.atomic():
+            # Forgetting locks the profile before the scouts, so any other order could deadlock.
+            Profile.objects.select_for_update().only("pk").get(pk=self.member.pk)
             progress = {"fetches": self.scout.fetches, "memory": self.frontier.to_json()}
             if not _on_this_trip(self.scout).update(**progress):
                 raise RecalledError
