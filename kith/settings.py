@@ -44,10 +44,12 @@ API_ROUTERS = [
     "profiles.export.api.router",
     "profiles.imports.api.router",
     "profiles.interests.api.router",
+    "profiles.scouting.api.router",
 ]
 LIVE_WATCHES = {
     "notices": "community.live.NoticesWatch",
     "sites": "community.experts.live.SitesWatch",
+    "feed": "profiles.scouting.live.FeedWatch",
     "import": "profiles.imports.live.ImportWatch",
     "interests": "profiles.interests.live.InterestsWatch",
     "results": "search.live.ResultsWatch",
@@ -258,6 +260,7 @@ CELERY_IMPORTS = [
     "profiles.finding.tasks",
     "profiles.imports.tasks",
     "profiles.interests.tasks",
+    "profiles.scouting.tasks",
 ]
 CELERY_BROKER_URL = REDIS_URL or "memory://"
 CELERY_BROKER_TRANSPORT_OPTIONS = (

@@ -7,5 +7,5 @@ class ProfilesConfig(AppConfig):
     name = "profiles"
 
     def ready(self) -> None:
-        for feature in ["history", "finding", "imports", "interests"]:
+        for feature in ["history", "finding", "imports", "interests", "scouting"]:
             import_module(f"profiles.{feature}.receivers")

@@ -7,4 +7,5 @@ class SearchConfig(AppConfig):
     name = "search"
 
     def ready(self) -> None:
+        import_module("search.blocks")
         import_module("search.receivers")

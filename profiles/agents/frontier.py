@@ -1,16 +1,12 @@
 """Where a scout goes next: the nearest and most promising of the links that it has seen."""
 
 import heapq
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
-from pages.clustering.vectors import Floats, bucket_of
 from pages.text.extraction import Anchor
-from pages.text.terms import keywords
 from profiles.agents import hazards
 from profiles.agents.scent import Scent
 from profiles.agents.scouting import CONSTANTS
@@ -33,7 +29,9 @@ class Frontier:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Frontier":
         leads = {key: Lead(*lead) for key, *lead in data.get("leads", [])}
-        return cls(leads, dict.fromkeys(data.get("tried", [])), Counter(dict(data.get("misses", []))))
+        return cls(
+            leads, dict.fromkeys(data.get("tried", [])), Counter(dict(data.get("misses", [])))
+        )
 
     def to_json(self) -> dict[str, Any]:
         """Of bounded size. It is all lists, because a database may reorder an object."""
@@ -76,7 +74,8 @@ class Frontier:
         worthwhile = [
             (key, lead)
             for key, lead in self.leads.items()
-            if self.misses[hazards.shape_of(lead.url)] < CONSTANTS.misses_per_shape or not lead.depth
+            if self.misses[hazards.shape_of(lead.url)] < CONSTANTS.misses_per_shape
+            or not lead.depth
         ]
         return sorted(worthwhile, key=lambda row: -row[1].promise)
 
@@ -87,5 +86,3 @@ class Frontier:
     def note(self, lead: Lead, *, is_good: bool) -> None:
         shape = hazards.shape_of(lead.url)
         self.misses[shape] = 0 if is_good else self.misses[shape] + 1
-
-

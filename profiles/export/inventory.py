@@ -95,6 +95,18 @@ SECTIONS = {
     ),
     "pages_in_interests": Section("profiles.Placement", "member", "page interest reason"),
     "interest_log": Section("profiles.LogEntry", "member", "act interest page at"),
+    "scout_settings": Section("profiles.Scouting", "member", "goes_outside day trips_that_day"),
+    "scouts": Section(
+        "profiles.Scout",
+        "interest__member",
+        "interest kind trips brought followed dismissed memory",
+    ),
+    "finds": Section(
+        "profiles.Find",
+        "member",
+        "url title snippet found_at interest kind origin source words is_followed",
+    ),
+    "dismissed_finds": Section("profiles.Dismissal", "member", "key"),
     "site_rules": Section("search.SiteRule", "member", "site effect"),
     "bangs": Section("search.Bang", "member", "name template"),
 }
@@ -106,6 +118,7 @@ LEFT_OUT = {
     "admin.LogEntry": "What an administrator did to other members.",
     "community.Rule": "Worked out from the opens, the member's and their colleagues'.",
     "community.Trade": "Repeats a link that the member opened, with the text of its page.",
+    "profiles.Roster": "When an interest next sends scouts.",
     "profiles.View": "The order in which the interest agents saw the visits.",
     "socialaccount.SocialToken": "A secret.",
     "profiles.Overlap": "Bookkeeping for undoing an import.",

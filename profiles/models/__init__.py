@@ -1,4 +1,4 @@
-from profiles.models import finding, imports, interests
+from profiles.models import finding, imports, interests, scouting
 from profiles.models.history import Content, Page, Visit
 
-__all__ = ["Content", "Page", "Visit", "finding", "imports", "interests"]
+__all__ = ["Content", "Page", "Visit", "finding", "imports", "interests", "scouting"]

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
+from community.experts import Offer, Probe
+from community.rendezvous.trading import MAX_FINDS
 from django.db.models.functions import Left
 
 from community import experts, peers, rendezvous
-from community.experts import Offer, Probe
 from community.models import Membership
-from community.rendezvous.trading import MAX_FINDS
 from pages.clustering.vectors import bucket_of
 from pages.hits import MAX_TITLE_LENGTH, Hit
 from pages.text.plain import one_line
@@ -49,7 +49,9 @@ def _make_the_rounds(
     for membership in memberships:
         if words := outside.words_to_send(trip.interest):
             shown = _probe(trip, keywords(" ".join(words)))
-            offers = peers.visit(membership.community, shown, kind, limit=CONSTANTS.offers, skip_keys=skip)
+            offers = peers.visit(
+                membership.community, shown, kind, limit=CONSTANTS.offers, skip_keys=skip
+            )
             _weigh(trip, offers, membership, is_from_peer=True)
 
 
@@ -71,7 +73,11 @@ def _weigh(trip: Trip, offers: list[Offer], membership: Membership, *, is_from_p
 def _sample_terms(trip: Trip) -> set[str]:
     """A centroid holds only hashes, so the terms themselves come from the interest's pages."""
     rows = pages_in(trip.interest).values_list("title", Left("content__text", _OPENING_LENGTH))
-    return {term for title, text in rows[:CONSTANTS.focus_pages] for term in keywords(f"{title} {text or ''}")}
+    return {
+        term
+        for title, text in rows[: CONSTANTS.focus_pages]
+        for term in keywords(f"{title} {text or ''}")
+    }
 
 
 def _probe(trip: Trip, terms: Iterable[str]) -> Probe:

@@ -77,7 +77,9 @@ def on_offer(member: Member, finds: QuerySet[Find], screen: Screen) -> list[Find
         ~Exists(member.pages.filter(key=OuterRef("key"))),
         Q(membership=None) | Q(membership__member=member),
     )
-    allowed = [find for find in unread if screen.allows(find.address, f"{find.title} {find.snippet}")]
+    allowed = [
+        find for find in unread if screen.allows(find.address, f"{find.title} {find.snippet}")
+    ]
     withdrawn = _withdrawn(member, allowed)
     return [find for find in allowed if find.key not in withdrawn]
 

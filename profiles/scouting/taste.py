@@ -48,6 +48,11 @@ class Taste:
     def scores(self, urls: Sequence[str], vectors: Sequence[Vector]) -> list[float]:
         """Zero for a page that is not close enough, or is closer to another of the interests."""
         return [
-            score(cosines, self.own, scent=self.scent.of_address(url), has_meaning=bool(vector.meaning.size))
+            score(
+                cosines,
+                self.own,
+                scent=self.scent.of_address(url),
+                has_meaning=bool(vector.meaning.size),
+            )
             for url, vector, cosines in zip(urls, vectors, self.judges.scores(vectors), strict=True)
         ]

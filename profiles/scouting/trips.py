@@ -4,7 +4,6 @@ A scout thinks outside any transaction. Forgetting recalls it, and it delivers o
 been recalled, so nothing that came of a forgotten page can arrive afterwards.
 """
 
-from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from functools import cached_property
 
@@ -14,7 +13,7 @@ from django.db.models import F, QuerySet
 
 from kith import live
 from kith.jobs import PostponedError
-from pages.clustering.vectors import Floats, Vector
+from pages.clustering.vectors import Vector
 from pages.hits import MAX_SNIPPET_LENGTH, Hit
 from pages.text.plain import one_line
 from pages.text.snippets import excerpt
@@ -23,8 +22,7 @@ from profiles.agents.feed import Terms, has_twin
 from profiles.agents.frontier import Frontier
 from profiles.agents.scouting import CONSTANTS
 from profiles.interests import actions as interests
-from profiles.interests.queries import placements_in
-from profiles.interests.scoring import Judges, vector_of
+from profiles.interests.scoring import vector_of
 from profiles.models.interests import Interest, Profile
 from profiles.models.scouting import Find, Roster, Scout
 from profiles.scouting import feed

@@ -2,19 +2,13 @@
 
 import json
 import math
-import pydoc
-import re
 import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
-from html import escape
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from importlib import import_module
-from textwrap import shorten
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 

@@ -10,6 +10,7 @@ from django.test import Client
 
 from community.actions import asking, credentials, joining, moderating, sharing
 from community.models import Community, Pin
+from pages.clustering.vectors import Vector
 from pages.hits import Hit
 from search import bangs, sites
 from tests.interests.reading import page_on, visit
@@ -67,7 +68,19 @@ class World:
         credentials.grant_token(member)
         run_jobs()
         interest, other_interest = member.interests.filter(parent=None)
+        found = Hit.clean(f"https://{SECRET}.example/found", f"Found {SECRET}")
+        find = member.finds.create(
+            interest=interest,
+            url=found.url,
+            key=found.address.key,
+            title=found.title,
+            kind="links",
+            origin=page,
+            score=1,
+            vector=bytes(Vector.of_page(found.title, "")),
+        )
         return {
+            "find": find.pk,
             "slug": lab.slug,
             "key": recommendation.link.key,
             "link": recommendation.link_id,

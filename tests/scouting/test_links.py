@@ -1,12 +1,10 @@
-import time
-
 import pytest
 from django.utils import timezone
 
 from kith.models import Job
 from profiles.agents.scouting import CONSTANTS
 from profiles.models import Page
-from tests.scouting.support import feed, scout, spelled, urls
+from tests.scouting.support import feed, scout, urls
 from tests.support.jobs import run_jobs
 from tests.support.web import Reply
 

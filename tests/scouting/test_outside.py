@@ -2,10 +2,10 @@
 
 import json
 
+from community.experts import add_site
 from django.utils import timezone
 
 from community.actions import forgetting, joining, sharing
-from community.experts import add_site
 from community.models.engines import EngineSchedule
 from kith.models import Job
 from pages.hits import Hit
@@ -27,7 +27,9 @@ def free_the_engines():
     run_jobs()
 
 
-def test_no_word_goes_to_an_engine_until_the_switch_is_on_and_then_only_those_shown(ada, web, engine):
+def test_no_word_goes_to_an_engine_until_the_switch_is_on_and_then_only_those_shown(
+    ada, web, engine
+):
     good = web.pages("bees", 2)
     engine.load(None, [web.page("chess"), *good])
     bees = web.read(ada, "bees")
@@ -57,7 +59,9 @@ def test_always_private_words_are_not_among_those_that_leave(ada, web):
     assert word not in words_on_screen(ada)
 
 
-def test_the_scout_leaves_the_engine_to_members_and_a_late_change_of_mind_holds(ada, ben, web, engine):
+def test_the_scout_leaves_the_engine_to_members_and_a_late_change_of_mind_holds(
+    ada, ben, web, engine
+):
     bees = web.read(ada, "bees")
     go_outside(ada)
     ben.search("apartments")
@@ -118,4 +122,6 @@ def test_scouts_travel_only_with_the_switch_on_and_carry_only_the_words_shown(ad
         scout(ada, bees)
 
     assert [set(json.loads(request.body)["terms"]) for request in peer.requests] == [shown] * 2
-    assert [(item["url"], item["how"]) for item in feed(ada)] == [(offers[0]["url"], "From Next door")]
+    assert [(item["url"], item["how"]) for item in feed(ada)] == [
+        (offers[0]["url"], "From Next door")
+    ]
