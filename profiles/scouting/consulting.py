@@ -1,4 +1,4 @@
-"""The scouts that ask other agents: site experts and rendezvous hosts, here and on paired servers."""
+"""The scouts that ask other agents: site experts and rendezvous hosts, here and on peers."""
 
 from collections.abc import Callable, Iterable
 
