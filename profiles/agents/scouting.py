@@ -48,6 +48,7 @@ class Constants:
     address_share: float = 0.5  # Of a score
     least_cosine: tuple[float, float] = (0.15, 0.20)
     least_trust: float = 0.7  # What is left of a score when the two agents are nothing alike
+    full_similarity: float = 0.5  # Two agents on one subject are about this alike.
     twin_overlap: float = 0.9
     finds_per_interest: int = 30
 
@@ -102,7 +103,8 @@ def choose(records: Mapping[Kind, Record]) -> list[Kind]:
 
 def trust(similarity: float) -> float:
     """The weight of an offer from an agent that is this much like the one who asked."""
-    return CONSTANTS.least_trust + (1 - CONSTANTS.least_trust) * min(max(similarity, 0), 1)
+    alike = min(max(similarity / CONSTANTS.full_similarity, 0), 1)
+    return CONSTANTS.least_trust + (1 - CONSTANTS.least_trust) * alike
 
 
 def query_for(words: list[str], trip: int) -> str:

@@ -32,8 +32,8 @@ class Roster(models.Model):
         Interest, models.CASCADE, primary_key=True, related_name="roster"
     )
     due_at = models.DateTimeField(db_index=True)
-    # The interest's latest win when its finds last earned it something.
-    paid_for_win = models.IntegerField(null=True)
+    # The interest's attention when its finds last earned it something. Only a view raises that.
+    paid_at_attention = models.FloatField(null=True)
 
     def __str__(self) -> str:
         return f"Roster of interest {self.pk}"

@@ -14,6 +14,7 @@ from profiles.agents.scouting import CONSTANTS
 from profiles.finding.saving import save_page
 from profiles.history.signals import pages_changed
 from profiles.interests.actions import reward
+from profiles.interests.queries import top_interests
 from profiles.models import Page
 from profiles.models.scouting import Dismissal, Find, Roster, Scout
 
@@ -58,7 +59,8 @@ def dismiss(find: Find) -> None:
 
 
 def forget_finds_of_pages(member_id: int, page_ids: list[int]) -> None:
-    """Privacy rule 7: drop what came of these pages, whichever interest it is with now."""
+    """Privacy rule 7: drop all that came of these pages, which are about to be deleted."""
+    forget_finds_of_interests(set(top_interests(page_ids).values()))
     keys = Page.objects.filter(pk__in=page_ids).values("key")
     Find.objects.filter(Q(key__in=keys) | Q(origin__in=page_ids), member=member_id).delete()
     # A page may have changed interests, so any scout may remember its links.

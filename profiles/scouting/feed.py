@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from itertools import islice
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils.text import get_text_list
 
 from community import rendezvous
@@ -13,12 +14,13 @@ from kith import live
 from profiles.agents.feed import Claim, allocate
 from profiles.agents.scouting import Kind
 from profiles.interests.queries import profile_of
-from profiles.models.interests import Interest
+from profiles.models.interests import Interest, View
 from profiles.models.scouting import Find
 from profiles.scouting.screening import Screen
 
 LENGTH = 20
 MAX_LENGTH = 100
+_LONG_IDLE = 300
 
 
 @dataclass(frozen=True)
@@ -64,8 +66,9 @@ def best(member: Member, limit: int = LENGTH) -> list[Find]:
         find.interest = interests[find.interest_id]
         shelves[find.interest_id].append(find)
     clock = profile_of(member.pk).clock
+    idle = _idle_views(member, clock)
     claims = [
-        Claim(interest.wealth_at(clock), clock - interest.last_win, shelves[pk])
+        Claim(interest.wealth_at(clock), idle.get(pk, _LONG_IDLE), shelves[pk])
         for pk, interest in sorted(interests.items())
     ]
     return list(islice(allocate(claims), limit))
@@ -82,6 +85,14 @@ def on_offer(member: Member, finds: QuerySet[Find], screen: Screen) -> list[Find
     ]
     withdrawn = _withdrawn(member, allowed)
     return [find for find in allowed if find.key not in withdrawn]
+
+
+def _idle_views(member: Member, clock: int) -> dict[int, int]:
+    """For each top-level interest, the views since its latest, unless it has long been idle."""
+    holder = "visit__page__placement__interest"
+    views = View.objects.seen(member.pk).filter(clock__gt=clock - _LONG_IDLE)
+    latest = views.values_list(Coalesce(f"{holder}__head", holder)).annotate(Max("clock"))
+    return {pk: clock - last for pk, last in latest}
 
 
 def _withdrawn(member: Member, finds: list[Find]) -> set[str]:

@@ -1,12 +1,13 @@
 from typing import Any
 
+from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
 from community.models import Member, Search
 from community.signals import result_opened
 from pages.hits import Hit
 from profiles.history.signals import forgetting_pages
-from profiles.interests.signals import forgetting_interests
+from profiles.models.interests import Interest
 from profiles.scouting import actions
 
 
@@ -22,6 +23,8 @@ def forget_finds_of_pages(member_id: int, page_ids: list[int], **_: Any) -> None
     actions.forget_finds_of_pages(member_id, page_ids)
 
 
-@receiver(forgetting_interests)
-def forget_finds_of_interests(interest_ids: list[int], **_: Any) -> None:
-    actions.forget_finds_of_interests(interest_ids)
+@receiver(pre_delete, sender=Interest)
+def forget_finds_of_part(instance: Interest, **_: Any) -> None:
+    """Finds belong to whole interests. One is left blank when the member forgets a part of it."""
+    if instance.head_id and Interest.objects.filter(pk=instance.head_id, centroid=b"").exists():
+        actions.forget_finds_of_interests([instance.head_id])

@@ -132,10 +132,10 @@ class Trip:
         return shared[:WORDS_IN_A_REASON]
 
     def _pay_for(self, finds: int) -> None:
-        """Once for each page won at most, or finds alone would keep an interest rich for ever."""
-        win = self.interest.last_win
-        unpaid = Roster.objects.filter(pk=self.interest.pk).exclude(paid_for_win=win)
-        if unpaid.update(paid_for_win=win):
+        """Once for each view at most, or finds alone would keep an interest rich for ever."""
+        attention = self.interest.attention
+        unpaid = Roster.objects.filter(pk=self.interest.pk).exclude(paid_at_attention=attention)
+        if unpaid.update(paid_at_attention=attention):
             counted = min(finds, CONSTANTS.most_rewarded_finds)
             interests.reward(self.interest, counted * CONSTANTS.good_find_reward)
 

@@ -70,4 +70,4 @@ def test_queries_try_every_pair_before_they_repeat():
 
 
 def test_an_offer_counts_for_more_the_more_alike_the_agents_are_within_bounds():
-    assert 0 < trust(-9) == trust(0) < trust(0.5) < trust(1) == trust(9) == 1
+    assert 0 < trust(-9) == trust(0) < trust(0.3) < trust(1) == trust(9) == 1

@@ -12,6 +12,7 @@ from community.actions import joining, sharing
 from community.models import Link, Open
 from profiles.finding.forgetting import Traces
 from profiles.models import Visit
+from profiles.models.interests import Interest
 from profiles.models.scouting import Find, Scout
 from profiles.scouting import trips
 from search import sites
@@ -152,13 +153,18 @@ def test_what_is_blocked_or_private_is_hidden_at_once_and_not_fetched(ada, lab, 
     assert web.site.requests == []
 
 
-@pytest.mark.parametrize("forgotten", ["a page", "the interest"])
+@pytest.mark.parametrize("forgotten", ["a page", "a part", "the interest"])
 def test_forgetting_takes_the_finds_with_it_at_once(ada, web, forgotten):
     _, kept = web.stock(ada, "chess")
     bees, _ = web.stock(ada, "bees")
 
     if forgotten == "a page":
         ada.api.delete("/api/v1/history", query_params={"url": ada.member.pages.last().url})
+    elif forgotten == "a part":
+        part = Interest.objects.get(pk=bees)
+        part.pk, part.parent_id, part.head_id = None, bees, bees
+        part.save()
+        ada.client.post(f"/interests/{part.pk}/forget/")
     else:
         ada.client.post(f"/interests/{bees}/forget/")
 
