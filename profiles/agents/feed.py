@@ -1,13 +1,14 @@
 """What makes a page a find, and how interests share the places in the feed."""
 
 import heapq
+import math
 from collections.abc import Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pages.clustering.vectors import BUCKETS, Floats
+from pages.clustering.vectors import BUCKETS, Floats, Vector
 from profiles.agents.scouting import CONSTANTS
 
 T = TypeVar("T")
@@ -22,9 +23,15 @@ class Claim(NamedTuple, Generic[T]):
     finds: Sequence[T]  # Best first
 
 
-def score(cosines: Floats, own: int, *, scent: float, has_meaning: bool) -> float:
+def least_cosine(focus: Vector) -> float:
+    """A narrow interest asks more of a page than a broad one."""
+    usual = math.sqrt(max(focus.cohesion, 0))
+    return max(CONSTANTS.least_cosine, CONSTANTS.least_of_usual * usual)
+
+
+def score(cosines: Floats, own: int, *, least: float, scent: float) -> float:
     """From a page's cosine to each interest: its lead for the one at `own`, or 0 if it has none."""
-    if cosines[own] < CONSTANTS.least_cosine[has_meaning]:
+    if cosines[own] < least:
         return 0
     lead = float(cosines[own] - np.delete(cosines, own).max(initial=0))
     return max(lead, 0) * (1 - CONSTANTS.address_share * (1 - scent))

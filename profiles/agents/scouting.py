@@ -10,8 +10,6 @@ from typing import NamedTuple
 
 @dataclass(frozen=True)
 class Constants:
-    """A pair is for matching by words alone, then with the model."""
-
     # Sending
     least_wealth: float = 3.0
     grace: timedelta = timedelta(minutes=2)
@@ -46,7 +44,8 @@ class Constants:
     # Finds
     focus_pages: int = 15
     address_share: float = 0.5  # Of a score
-    least_cosine: tuple[float, float] = (0.15, 0.20)
+    least_cosine: float = 0.2
+    least_of_usual: float = 0.6  # Of the cosine that is usual for one of the interest's own pages
     least_trust: float = 0.7  # What is left of a score when the two agents are nothing alike
     full_similarity: float = 0.5  # Two agents on one subject are about this alike.
     twin_overlap: float = 0.9

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pages.clustering.vectors import Floats, Vector
-from profiles.agents.feed import Terms, score
+from profiles.agents.feed import Terms, least_cosine, score
 from profiles.agents.scent import Scent
 from profiles.agents.scouting import CONSTANTS
 from profiles.interests.queries import placements_in
@@ -47,12 +47,8 @@ class Taste:
 
     def scores(self, urls: Sequence[str], vectors: Sequence[Vector]) -> list[float]:
         """Zero for a page that is not close enough, or is closer to another of the interests."""
+        least = least_cosine(self.judges.centroids[self.own])
         return [
-            score(
-                cosines,
-                self.own,
-                scent=self.scent.of_address(url),
-                has_meaning=bool(vector.meaning.size),
-            )
-            for url, vector, cosines in zip(urls, vectors, self.judges.scores(vectors), strict=True)
+            score(cosines, self.own, least=least, scent=self.scent.of_address(url))
+            for url, cosines in zip(urls, self.judges.scores(vectors), strict=True)
         ]

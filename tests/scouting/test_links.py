@@ -65,7 +65,7 @@ def test_links_that_could_act_are_never_fetched(ada, web):
 def test_an_endless_calendar_costs_a_few_fetches_at_most(ada, web, address):
     def month(request):
         [number] = request.query.values()
-        links = (f'<a href="{address.format(number + str(n))}">bees</a>' for n in range(9))
+        links = (f'<a href="{address.format(number + str(n))}">Next</a>' for n in range(9))
         return Reply(f"<title>Nothing on</title><p>No entries.</p>{' '.join(links)}")
 
     path = address.partition("?")[0]
