@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
-from community.experts import Offer, Probe
-from community.rendezvous.trading import MAX_FINDS
 from django.db.models.functions import Left
 
 from community import experts, peers, rendezvous
+from community.experts import Offer, Probe
 from community.models import Membership
+from community.rendezvous.trading import MAX_FINDS
 from pages.clustering.vectors import bucket_of
 from pages.hits import MAX_TITLE_LENGTH, Hit
 from pages.text.plain import one_line

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from pages.crawling.reading import Crawled, crawl
-from pages.crawling.traps import is_worth_following
-
 from community.engines import search_if_spare
 from kith.jobs import PostponedError
 from pages.addresses import Address, parse_address
+from pages.crawling.reading import Crawled, crawl
+from pages.crawling.traps import is_worth_following
 from pages.engines import Query
 from pages.fetching import FetchError, HostBusyError
 from pages.hits import Hit

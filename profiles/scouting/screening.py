@@ -1,6 +1,6 @@
 """Which pages a member is never offered."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from django.db.models import QuerySet
@@ -17,7 +17,8 @@ MOST_SKIPPED = 10_000
 class Screen:
     def __init__(self, member: Member) -> None:
         self._member = member
-        self._blocks = [block for _, block in asking_for_blocks.send(sender=None, member=member)]
+        answers: list[tuple[Any, Any]] = asking_for_blocks.send(sender=None, member=member)
+        self._blocks: list[Callable[[Address], bool]] = [block for _, block in answers]
 
     def allows(self, address: Address, text: str = "") -> bool:
         is_blocked = any(blocks(address) for blocks in self._blocks)

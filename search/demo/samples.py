@@ -3,9 +3,8 @@
 import secrets
 import time
 
-from community.experts import add_site
-
 from community.actions import asking, joining, moderating, opening, sharing
+from community.experts import add_site
 from community.models import Community, Member, Membership
 from community.tickets import Ticket
 from kith.models import Job

@@ -2,10 +2,10 @@
 
 import json
 
-from community.experts import add_site
 from django.utils import timezone
 
 from community.actions import forgetting, joining, sharing
+from community.experts import add_site
 from community.models.engines import EngineSchedule
 from kith.models import Job
 from pages.hits import Hit
