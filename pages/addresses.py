@@ -3,10 +3,9 @@
 import hashlib
 import re
 from dataclasses import dataclass
-from urllib.parse import unquote_to_bytes, urlsplit, urlunsplit
+from urllib.parse import quote, unquote_to_bytes, urlsplit, urlunsplit
 
 import idna
-from django.utils.encoding import iri_to_uri
 
 MAX_URL_LENGTH = 4000
 KEY_LENGTH = 32
@@ -76,7 +75,7 @@ def parse_address(text: str) -> Address:
     credentials = "".join(parts.netloc.rpartition("@")[:2])
     # Split by hand: re-encoding would turn `?a` into `?a=`, which some servers treat differently.
     query = "&".join(pair for pair in parts.query.split("&") if not _TRACKING.match(pair))
-    url = iri_to_uri(urlunsplit(parts._replace(netloc=credentials + authority, query=query)))
+    url = _escaped(urlunsplit(parts._replace(netloc=credentials + authority, query=query)))
     if len(url) > MAX_URL_LENGTH:  # Escaping makes it longer.
         raise BadAddressError(_TOO_LONG)
     route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""  # Single-page apps
@@ -84,6 +83,11 @@ def parse_address(text: str) -> Address:
     if paper := _ARXIV_PAPER.match(canonical):
         canonical = f"arxiv.org/abs/{paper[1]}"
     return Address(url, host, _digest(credentials + canonical))
+
+
+def _escaped(url: str) -> str:
+    """With only the characters that a header may hold. What is escaped already stays so."""
+    return quote(url, safe="/#%[]=:;$&()+,!?*@'~")
 
 
 def _digest(canonical: str) -> str:

@@ -23,7 +23,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
         try:
             return self._pool.pop()
         except IndexError:
-            return super().get_new_connection(conn_params)
+            opened: sqlite3.Connection = super().get_new_connection(conn_params)
+            return opened
 
     def create_cursor(self, name: str | None = None) -> Any:
         cursor = super().create_cursor(name)
