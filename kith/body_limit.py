@@ -6,6 +6,8 @@ from channels.auth import AuthMiddlewareStack
 from channels.middleware import BaseMiddleware
 from django.conf import settings
 
+from kith import outages
+
 FORM_OVERHEAD = 2**20
 
 
@@ -34,7 +36,12 @@ class BodyLimitMiddleware(BaseMiddleware):
 
         if declared > limit + FORM_OVERHEAD:
             return await _refuse(send, limit)
-        return await self.inner(scope, counting_receive, send)
+        try:
+            return await self.inner(scope, counting_receive, send)
+        except OSError as error:  # While spooling, which is before Django handles errors
+            if explanation := outages.explain(error):
+                return await _answer(send, 503, explanation)
+            raise
 
 
 async def _has_member(scope: Any) -> bool:
@@ -47,11 +54,10 @@ async def _has_member(scope: Any) -> bool:
 
 async def _refuse(send: Any, limit: int) -> None:
     size = f"{limit / 2**30:g} GB" if limit >= 2**30 else f"{limit / 2**20:g} MB"
+    await _answer(send, 413, f"That is larger than the limit of {size}.")
+
+
+async def _answer(send: Any, status: int, sentence: str) -> None:
     headers = [(b"content-type", b"text/plain"), (b"connection", b"close")]
-    await send({"type": "http.response.start", "status": 413, "headers": headers})
-    await send(
-        {
-            "type": "http.response.body",
-            "body": f"That is larger than the limit of {size}.\n".encode(),
-        }
-    )
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": f"{sentence}\n".encode()})

@@ -6,9 +6,10 @@ import sys
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, ManagementUtility, get_commands
+from django.db import DatabaseError
 from django.utils.module_loading import import_string
 
-from kith import database
+from kith import database, outages
 from kith.installation import Installation
 
 COMMANDS = {
@@ -23,6 +24,9 @@ COMMANDS = {
     "mcp": "Let an assistant search, over MCP",
     "load-log": "Seed a community from a click log",
     "add-site": "Queue a site for indexing",
+    "backup": "Write the whole installation to a file",
+    "restore": "Restore a backup",
+    "doctor": "Check the installation, and say how to mend it",
 }
 # These decide the settings, so they start Django themselves.
 STANDALONE = {
@@ -31,7 +35,7 @@ STANDALONE = {
     "mcp": "search.assistant.main",
 }
 CREATE_THE_INSTALLATION = {"adduser"}
-NEED_NO_INSTALLATION = {"makemigrations"}
+NEED_NO_INSTALLATION = {"makemigrations", "restore"}
 HELP = {"-h", "--help"}
 
 
@@ -42,7 +46,11 @@ def main() -> None:
     try:
         _run(command, arguments)
     except (CommandError, ImproperlyConfigured, OSError) as error:
-        sys.exit(f"kith: {error}")
+        sys.exit(f"kith: {outages.explain(error) or error}")
+    except DatabaseError as error:
+        cause = str(error).partition("\n")[0]
+        advice = "After an upgrade, run `kith serve` first. After damage, use `kith restore`."
+        sys.exit(f"kith: {outages.explain(error) or f'The database says: {cause}. {advice}'}")
     except KeyboardInterrupt:
         sys.exit(130)
 

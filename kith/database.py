@@ -5,16 +5,19 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.models import Model
 
+from kith.backup import automatic
 from kith.installation import Installation
 
 
 def is_installed() -> bool:
-    installation = Installation.locate()
-    if not settings.IS_SCALED:
-        return installation.database.exists()
+    return has_tables() and bool(Installation.locate().secret_key())
+
+
+def has_tables() -> bool:
+    if not settings.IS_SCALED and not Installation.locate().database.exists():
+        return False  # Asking SQLite would create the file.
     check_reachable()
-    has_tables = "django_migrations" in connection.introspection.table_names()
-    return has_tables and bool(installation.secret_key())
+    return "django_migrations" in connection.introspection.table_names()
 
 
 def check_reachable() -> None:
@@ -32,6 +35,8 @@ def check_reachable() -> None:
 def migrate() -> None:
     check_reachable()
     with Installation.locate().lock("migrate"):
+        if not settings.IS_SCALED:
+            automatic.take_if_migrating()
         call_command("migrate", interactive=False, verbosity=0)
 
 

@@ -3,6 +3,8 @@
 import logging
 import traceback
 
+from kith import outages
+
 
 class DiscreetFormatter(logging.Formatter):
     """Leaves out request paths and exception messages, which quote queries and tokens."""
@@ -12,6 +14,8 @@ class DiscreetFormatter(logging.Formatter):
         error = record.exc_info[1] if record.exc_info else None
         if error is not None:
             lines.append("".join(traceback.format_tb(error.__traceback__)) + type(error).__name__)
+        if explanation := outages.explain(error):
+            lines.append(explanation)
         return "\n".join(lines)
 
 

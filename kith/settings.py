@@ -4,6 +4,7 @@ import os
 from email.utils import formataddr
 from pathlib import Path
 from urllib.parse import urlsplit
+from uuid import uuid4
 
 import django_stubs_ext
 import environ
@@ -33,7 +34,7 @@ PROXIES = option("KITH_PROXIES", "", options.networks)
 IS_SCALED = options.is_scaled()
 REDIS_URL = option("KITH_REDIS_URL", "", options.redis) if IS_SCALED else ""
 
-# What the apps add to the API and the websocket, named here so that this layer imports none
+# What the apps add to the API, doctor and websocket, named here so that this layer imports none
 
 API_AUTH = "community.bearer.bearer_token"
 API_ROUTERS = [
@@ -45,6 +46,16 @@ API_ROUTERS = [
     "profiles.imports.api.router",
     "profiles.interests.api.router",
     "profiles.scouting.api.router",
+]
+DOCTOR_CHECKS = [
+    "kith.doctor.address",
+    "kith.doctor.data_folder",
+    "kith.doctor.database",
+    "kith.doctor.redis",
+    "kith.doctor.worker",
+    "kith.doctor.backups",
+    "pages.doctor.sentence_model",
+    "community.doctor.engines",
 ]
 LIVE_WATCHES = {
     "notices": "community.live.NoticesWatch",
@@ -104,10 +115,10 @@ if IS_SCALED:
     _database = option("KITH_DATABASE_URL", "", options.postgresql)
     _database["ENGINE"] = "kith.backends.postgresql"
     _database["OPTIONS"] = {
-        "application_name": "kith",
         "connect_timeout": 5,
         "options": "-c jit=off",  # Compiling takes longer than any of Kith's queries.
         **_database.get("OPTIONS", {}),
+        "application_name": f"kith {uuid4().hex[:8]}",  # By which a restore sees other processes
         "pool": {"min_size": 1, "max_size": 20, "timeout": 10, "reconnect_timeout": 3},
     }
     _cache = {"BACKEND": "kith.backends.cache.SharedCache", "LOCATION": REDIS_URL}

@@ -1,8 +1,10 @@
 from datetime import timedelta
 
+from django.conf import settings
 from django.core.management import call_command
 from django.utils import timezone
 
+from kith.backup import automatic
 from kith.jobs import job
 from kith.models import Event, Job, Worker
 
@@ -17,3 +19,10 @@ def prune() -> None:
     Job.objects.filter(state=Job.State.FAILED, due_at__lt=now - KEEP_FAILED_JOBS).delete()
     Worker.objects.exclude(pk__in=Worker.objects.alive()).delete()
     call_command("clearsessions")
+
+
+@job(every=automatic.CHECK_EVERY)
+def back_up() -> None:
+    automatic.expire()
+    if not settings.IS_SCALED:
+        automatic.take_nightly()

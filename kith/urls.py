@@ -3,6 +3,8 @@ from django.urls import include, path
 
 from kith import api, views
 
+handler500 = views.server_error
+
 urlpatterns = [
     path("", include("search.urls")),
     path("", include("profiles.urls")),

@@ -1,4 +1,6 @@
+import contextlib
 import logging
+import threading
 import time
 from functools import cache
 from typing import Any
@@ -10,31 +12,36 @@ from redis import RedisError
 
 logger = logging.getLogger(__name__)
 
-TIMEOUT_SECONDS = 1
-RETRY_SECONDS = 2
+TIMEOUT_SECONDS = 0.5
+RETRY_SECONDS = 1
 
 
 class _Stores:
     def __init__(self, url: str) -> None:
         timeouts = {"socket_timeout": TIMEOUT_SECONDS, "socket_connect_timeout": TIMEOUT_SECONDS}
-        self.redis = RedisCache(url, {"KEY_PREFIX": "kith", "OPTIONS": timeouts})
-        self.memory = LocMemCache(url, {"OPTIONS": {"MAX_ENTRIES": 10_000}})
-        self.retry_at = 0.0  # Zero while Redis answers
+        self._redis = RedisCache(url, {"KEY_PREFIX": "kith", "OPTIONS": timeouts})
+        self._memory = LocMemCache(url, {"OPTIONS": {"MAX_ENTRIES": 10_000}})
+        self._outage = threading.Lock()  # Held while Redis is down
 
     def call(self, method: str, *arguments: Any) -> Any:
-        if time.monotonic() >= self.retry_at:
+        if not self._outage.locked():
             try:
-                result = getattr(self.redis, method)(*arguments)
+                return getattr(self._redis, method)(*arguments)
             except RedisError:
-                if not self.retry_at:
-                    logger.warning("Redis does not answer. Until it does, limits are per process.")
-                self.retry_at = time.monotonic() + RETRY_SECONDS
-            else:
-                if self.retry_at:
-                    self.retry_at = 0
-                    self.memory.clear()  # From now on, deletions would pass it by.
-                return result
-        return getattr(self.memory, method)(*arguments)
+                if self._outage.acquire(blocking=False):
+                    threading.Thread(target=self._await_redis, daemon=True).start()
+        return getattr(self._memory, method)(*arguments)
+
+    def _await_redis(self) -> None:
+        """In a thread, so that a Redis that hangs costs requests one timeout in all."""
+        logger.warning("Redis does not answer. Until it does, limits are per process.")
+        while True:
+            time.sleep(RETRY_SECONDS)
+            with contextlib.suppress(RedisError):
+                self._redis.set("is-back", True, 1)
+                break
+        self._outage.release()
+        self._memory.clear()  # From now on, deletions would pass it by.
 
 
 # Django makes a backend for every request, and each would open its own connection.

@@ -7,8 +7,7 @@ from django.test import Client
 from community.actions import credentials, joining, observing
 from community.models import Member
 from pages.hits import Hit
-
-PASSWORD = "correct horse battery"
+from tests.support.server import PASSWORD
 
 
 class Actor:

@@ -7,16 +7,16 @@ from pathlib import Path
 
 import httpx
 
-from tests.support.cast import PASSWORD
 from tests.support.services import IS_SCALED, Redis, free_port, shared_postgresql, wait_until
 
 ROOT = Path(__file__).parents[2]
+PASSWORD = "correct horse battery"
 
 
 class Server:
     """One `kith serve`. In scaled mode it has a database, a Redis and a worker of its own."""
 
-    def __init__(self, folder, *, scaled=IS_SCALED):
+    def __init__(self, folder, *, scaled=IS_SCALED, postgresql=None):
         self.folder = folder
         self.redis = Redis() if scaled else None
         self.workers = []
@@ -37,7 +37,7 @@ class Server:
             "PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "tests/support/offline")]),
         }
         if self.redis:
-            self.env["KITH_DATABASE_URL"] = shared_postgresql().new_database()
+            self.env["KITH_DATABASE_URL"] = (postgresql or shared_postgresql()).new_database()
             self.env["KITH_REDIS_URL"] = self.redis.url
 
     def __enter__(self):
