@@ -40,7 +40,7 @@ def migrate() -> None:
         call_command("migrate", interactive=False, verbosity=0)
 
 
-def lock(model: type[Model], pk: int) -> None:
+def lock(model: type[Model], pk: int | None) -> None:
     """Make transactions about this row take turns, as all do on SQLite.
 
     Lock before reading what decides the write, and a member before a community.

@@ -17,6 +17,7 @@ def work() -> None:
     from kith.jobs.dispatcher import Dispatcher, schedule_periodic
 
     os.nice(5)  # Members' searches come first.
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would load every view.
     dispatcher = Dispatcher(app)
     # Any receiver stops Celery from replacing Django's logging.
     setup_logging.connect(lambda **_: None, weak=False)

@@ -15,6 +15,7 @@ from community.models import Member, Membership, Search
 from community.privacy import is_private_text
 from community.recommending import RecommendedLink, RecommendedPerson
 from community.tickets import Counts, Ticket
+from kith import database
 from pages import engines
 from pages.hits import Hit
 from profiles.finding.queries import Found, find
@@ -104,6 +105,7 @@ class Searching:
     def ask_engines(self) -> AsyncGenerator[engines.Batch, None]:
         """Nothing is sent until the caller starts to iterate."""
         chosen = engines_for(self.membership.community if self.membership else None)
+        database.release_connection()
         return engines.ask(
             chosen, self.asked.web, private=self.asked.is_private, asker=self.member.pk
         )

@@ -11,7 +11,7 @@ from django.utils.text import slugify
 
 from community.actions import forgetting
 from community.models import Community, Invitation, Member, Membership, Question
-from kith import live, ratelimit
+from kith import database, live, ratelimit
 
 INVITATIONS_PER_HOUR = 300
 
@@ -90,6 +90,8 @@ def switch_to(membership: Membership) -> None:
 @transaction.atomic
 def choose_sharing(membership: Membership, sharing: str) -> None:
     """Privacy rule 3: a stricter choice rewrites the past, and a looser one leaves it alone."""
+    database.lock(Member, membership.member_id)
+    database.lock(Community, membership.community_id)
     membership.sharing = sharing
     membership.save(update_fields=["sharing"])
     if not membership.contributes:
@@ -102,6 +104,7 @@ def choose_sharing(membership: Membership, sharing: str) -> None:
 @transaction.atomic
 def leave(membership: Membership, *, keep_links: bool) -> None:
     """Leave the community. The member's own history is untouched."""
+    database.lock(Member, membership.member_id)
     assert membership.member_id is not None
     live.publish_access_change(membership.member_id)
     keep_links = keep_links and membership.opens.exists()
@@ -133,6 +136,7 @@ def set_active(member: Member, *, active: bool) -> None:
 
 @transaction.atomic
 def delete_member(member: Member) -> None:
+    database.lock(Member, member.pk)
     for membership in member.memberships.all():
         leave(membership, keep_links=False)
     live.publish_access_change(member.pk)

@@ -4,10 +4,11 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from community.actions import forgetting, observing
-from community.models import Member, Membership, Open, Recommendation, Search
+from community.models import Community, Member, Membership, Open, Recommendation, Search
 from community.models.observations import MAX_NOTE_LENGTH
 from community.privacy import is_off_limits, is_private_text
 from community.recommending import evidence_changed
+from kith import database
 from pages.hits import Hit
 from pages.text.plain import one_line
 
@@ -19,6 +20,7 @@ def share_link(
     membership: Membership, hit: Hit, note: str = "", *, search: Search | None = None
 ) -> Open:
     """Recommend a link to the community, for the words of `search` if there is one."""
+    database.lock(Member, membership.member_id)
     membership.refresh_from_db(fields=["sharing"])
     if not (membership.member and membership.contributes):
         raise ValidationError(
@@ -41,6 +43,7 @@ def check_shareable(member: Member, hit: Hit) -> None:
 
 @transaction.atomic
 def judge(recommendation: Recommendation, *, useful: bool | None) -> None:
+    database.lock(Community, recommendation.link.community_id)
     recommendation.is_useful = useful
     recommendation.save(update_fields=["is_useful"])
     evidence_changed(recommendation.link.community_id, [recommendation.link_id])
@@ -49,6 +52,7 @@ def judge(recommendation: Recommendation, *, useful: bool | None) -> None:
 @transaction.atomic
 def set_always_private(member: Member, words: list[str], sites: list[str]) -> None:
     """Whatever the lists now cover is also taken back from the member's communities."""
+    database.lock(Member, member.pk)
     member.private_words, member.private_sites = words, sites
     member.save(update_fields=["private_words", "private_sites"])
     searches = member.searches.filter(is_shared=True)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from community.actions.forgetting import forget_links
 from community.models import Member, Search
 from community.privacy import is_off_limits
-from kith import jobs
+from kith import database, jobs
 from pages.hits import Hit
 from profiles.history.signals import forgetting_pages, pages_changed, visits_ready
 from profiles.models import Content, Page, Visit
@@ -32,6 +32,7 @@ class Sighting:
 @transaction.atomic
 def record_visit(member: Member, sighting: Sighting) -> Page | None:
     """Add to the member's history, unless the page is off limits. A repeat changes nothing."""
+    database.lock(Member, member.pk)
     hit = sighting.hit
     if is_off_limits(member, hit.address, hit.title):
         return None
@@ -56,6 +57,7 @@ def record_visit(member: Member, sighting: Sighting) -> Page | None:
 @transaction.atomic
 def store_fetched(page_id: int, title: str, text: str) -> None:
     """Keep what a fetch found. With no text, the page keeps what it had, or is its title alone."""
+    database.lock(Member, Page.objects.filter(pk=page_id).values_list("member", flat=True).first())
     page = Page.objects.exclude(reading=Page.Reading.CAPTURED).filter(pk=page_id).first()
     if page is None:
         return
@@ -72,6 +74,7 @@ def store_fetched(page_id: int, title: str, text: str) -> None:
 @transaction.atomic
 def forget_pages(member: Member, pages: QuerySet[Page]) -> int:
     """Forget these pages, with the member's opens of them. Returns how many there were."""
+    database.lock(Member, member.pk)
     doomed = dict(pages.filter(member=member).values_list("pk", "key"))
     for page_ids in _batches(doomed):
         forget_links(member, [doomed[pk] for pk in page_ids])
@@ -82,6 +85,7 @@ def forget_pages(member: Member, pages: QuerySet[Page]) -> int:
 @transaction.atomic
 def forget_visits(member: Member, visits: QuerySet[Visit]) -> None:
     """Forget these visits, and any page that is then left with none."""
+    database.lock(Member, member.pk)
     visits = visits.filter(page__member=member)
     touched = list(visits.values_list("page", flat=True).distinct())
     visits.delete()

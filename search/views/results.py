@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_GET
 
 from community.http import MemberRequest, chosen_membership, spend_request
+from kith import database
 from kith.forms import checked_by
 from pages.engines import Batch, Outcome
 from search import bangs, forms, query
@@ -116,7 +117,9 @@ async def _stream(
     @sync_to_async
     def render_batch(batch: Batch) -> str:
         fresh = not_yet_shown(searching.from_web(batch), shown)
-        return render_to_string("search/_results.html", {**context, "results": fresh})
+        html = render_to_string("search/_results.html", {**context, "results": fresh})
+        database.release_connection()  # Slower engines may follow.
+        return html
 
     before, _, after = page.partition(WEB_RESULTS_GO_HERE)
     yield before

@@ -53,6 +53,7 @@ def test_the_command_finds_the_visits_that_a_browser_has_not_yet_filed(ada, tmp_
     assert uploads() == []
 
 
+@pytest.mark.embedded  # It watches SQLite's file.
 def test_an_import_needs_no_server_and_survives_one_being_killed(server, browser, tmp_path):
     server.run("adduser", "ada", "--community", "lab")
     command = ["import", CASES / "chrome-bookmarks.html"]

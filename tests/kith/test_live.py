@@ -1,14 +1,12 @@
 """The websocket of a real server."""
 
 import json
-import re
 
-import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from tests.support.cast import PASSWORD
+from tests.support.browsing import Tab
 from tests.support.engines import SearXNG
 from tests.support.server import Server
 
@@ -22,30 +20,6 @@ def portal(tmp_path_factory):
         server.enrol("elsewhere", oz="named")
         server.start()
         yield server
-
-
-class Tab:
-    """A signed-in browser with a results page open."""
-
-    def __init__(self, server, name):
-        self.server = server
-        self.http = httpx.Client(base_url=server.url)
-        self.http.get("/accounts/login/")
-        self.post("/accounts/login/", login=name, password=PASSWORD)
-
-    def post(self, path, **form):
-        return self.http.post(
-            path, data={"csrfmiddlewaretoken": self.http.cookies["kith_csrf"], **form}
-        )
-
-    def socket(self, origin=None):
-        cookie = {"Cookie": f"kith_session={self.http.cookies['kith_session']}"}
-        url = f"ws://127.0.0.1:{self.server.port}/ws/"
-        return connect(url, origin=origin or self.server.url, additional_headers=cookie)
-
-    def search(self, query):
-        page = self.http.get("/search", params={"q": query}).text
-        return re.search(r'data-live="results" data-key="(\d+)"', page)[1]
 
 
 def watch(socket, key):

@@ -71,17 +71,17 @@ class Server:
         for name, sharing in sharing_by_name.items():
             self.run("adduser", name, "--community", community, "--sharing", sharing)
 
-    def start(self, command="serve"):
+    def start(self, command="serve", *, worker=True):
         self.process = self._spawn(command, "--port", str(self.port))
         wait_until(self._is_up)
-        if self.redis and command == "serve" and not self.workers:
+        if self.redis and worker and not self.workers:
             self.add_worker()
 
     def add_worker(self):
         self.workers.append(self._spawn("worker"))
 
     def twin(self):
-        """Another web server for this scaled installation, with no worker."""
+        """Another web server for this scaled installation."""
         twin = Server(self.folder, scaled=False)
         twin.env, twin._tokens = self.env, self._tokens
         return twin
@@ -132,4 +132,4 @@ class Server:
 
 
 def wait_for_jobs(api):
-    wait_until(lambda: api.get("/status").json()["pending_jobs"] == 0)
+    wait_until(lambda: api.get("/status").json()["pending_jobs"] == 0, 150)

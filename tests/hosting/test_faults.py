@@ -1,0 +1,73 @@
+import resource
+import signal
+import sqlite3
+from contextlib import closing
+
+import psutil
+import pytest
+
+from benchmarks import faults
+from tests.support.browsing import Tab
+from tests.support.server import wait_for_jobs, wait_until
+from tests.support.services import IS_SCALED
+
+
+@pytest.mark.timeout(400)
+def test_nothing_acknowledged_is_lost_or_counted_twice_when_each_part_dies(tmp_path):
+    ledger, wrongs = faults.run(tmp_path, scaled=IS_SCALED, times=1, minutes=5)
+
+    assert all(ledger.acknowledged.values())
+    assert ledger.retries
+    assert wrongs == dict.fromkeys(wrongs, 0)
+
+
+@pytest.mark.embedded
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="It limits a process as Linux does.")
+def test_a_full_disk_gives_a_clear_error_and_costs_nothing_that_was_acknowledged(server, site):
+    server.enrol(ada="named")
+    server.start()
+    api, tab = server.api("ada"), Tab(server, "ada")
+    wait_for_jobs(api)
+    web = psutil.Process(server.process.pid)
+
+    def limit_files_to(size):
+        for process in [web, *web.children()]:
+            resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    def share(number):
+        return api.post("/shares", json={"url": f"{site.url}/{number}"})
+
+    limit_files_to((server.folder / "kith.sqlite3-wal").stat().st_size + 200_000)
+    stored = next(number for number in range(200) if share(number).is_error)
+    limit_files_to(100_000)
+    refusals = [
+        share(stored),
+        tab.http.get("/search", params={"q": "bees"}),
+        tab.post("/imports/", {"file": ("bookmarks.html", b" " * 200_000)}),
+    ]
+    limit_files_to(resource.RLIM_INFINITY)
+
+    for response in refusals:
+        assert response.status_code == 503
+        assert "seems to be full" in response.text
+    assert stored > 0
+    assert len(api.get("/communities/lab/me/links", params={"limit": 200}).json()) == stored
+    assert share(stored).is_success
+    wait_for_jobs(api)
+    with closing(sqlite3.connect(server.folder / "kith.sqlite3")) as database:
+        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+@pytest.mark.scaled
+def test_searching_and_its_limit_go_on_while_redis_hangs(server, engine):
+    server.env |= {"KITH_ENGINES": engine.load(None, [engine.url]).setting, "KITH_RATE_LIMIT": "3"}
+    server.enrol(ada="named")
+    server.start()
+    api = server.api("ada")
+
+    server.redis.process.send_signal(signal.SIGSTOP)
+    try:
+        assert api.get("/search", params={"q": "bees"}).json()["web"]
+        wait_until(lambda: api.get("/status").status_code == 429)
+    finally:
+        server.redis.process.send_signal(signal.SIGCONT)
