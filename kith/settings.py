@@ -141,12 +141,7 @@ CACHES = {"default": {**_cache, "OPTIONS": {"MAX_ENTRIES": 10_000}}}
 
 # Each web process reads events from the database for its own sockets, so this layer serves both
 # modes, and live updates do not depend on Redis.
-CHANNEL_LAYERS = {
-    "default": {
-        "BACKEND": "channels.layers.InMemoryChannelLayer",
-        "CONFIG": {"group_expiry": 60 * 60 * 24 * 365},  # A tab may stay open for days.
-    }
-}
+CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
 
 # A wheel carries these folders inside the package; a checkout has them beside it.
 _package = Path(__file__).resolve().parent

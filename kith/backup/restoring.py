@@ -95,13 +95,14 @@ def _insert(model: type[Model], table: archive.Table) -> None:
 @contextmanager
 def _new_sqlite(installation: Installation) -> Iterator[None]:
     """Work in a new file, which takes the old one's place if all goes well."""
-    connection.close()
+    wrapper: Any = connection
+    wrapper.close_pool()
     with TemporaryDirectory(dir=installation.fresh_scratch_folder("")) as folder:
         connection.settings_dict["NAME"] = draft = Path(folder, "restored.sqlite3")
         try:
             yield
         finally:
-            connection.close()
+            wrapper.close_pool()
             connection.settings_dict["NAME"] = installation.database
         for suffix in ["-wal", "-shm"]:
             Path(f"{installation.database}{suffix}").unlink(missing_ok=True)

@@ -1,11 +1,13 @@
 """The websocket. A page names its live regions, and is sent their HTML when it changes."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from channels.auth import get_user
 from channels.db import database_sync_to_async
+from channels.exceptions import ChannelFull
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
@@ -13,7 +15,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.utils.module_loading import import_string
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
-from kith.live.events import Ids, member_topic
+from kith.live.events import Batches, by_topic, member_topic
 from kith.live.relay import relay
 from kith.live.watch import Watch
 from kith.models import Event
@@ -21,6 +23,8 @@ from kith.models import Event
 # Close codes. The page reconnects after any other.
 BAD_MESSAGE = 4400
 NOT_ALLOWED = 4403
+
+ACCESS = "access"  # Stale like a region, when the member's rights may have changed
 
 
 class Subscription(BaseModel):
@@ -36,6 +40,13 @@ class Region:
     topics: list[str]
     html: str | None = None
 
+    def is_affected_by(self, batches: Batches) -> bool:
+        events = [ids for topic in self.topics for ids in batches.get(topic, [])]
+        try:
+            return bool(events) and self.watch.is_affected_by(events)
+        except Exception:
+            return True  # Rendering meets the same error, where it costs only this socket.
+
 
 class LiveConsumer(AsyncJsonWebsocketConsumer):
     async def connect(self) -> None:
@@ -44,13 +55,15 @@ class LiveConsumer(AsyncJsonWebsocketConsumer):
             await self.close()
             return
         self.regions: dict[str, Region] = {}
-        self.access_topic = member_topic(self.member.pk, "access")
-        await self._follow(self.access_topic)
-        await relay.attach(self.channel_name, self.channel_layer)
+        self.stale: set[str] = set()
+        await relay.attach(self)
         await self.accept()
 
-    async def disconnect(self, code: int) -> None:
-        relay.detach(self.channel_name)
+    async def __call__(self, *arguments: Any) -> None:
+        try:
+            await super().__call__(*arguments)
+        finally:
+            relay.detach(self)  # After an error, Channels does not call `disconnect`.
 
     async def receive(
         self, text_data: str | None = None, bytes_data: bytes | None = None, **_: Any
@@ -69,35 +82,39 @@ class LiveConsumer(AsyncJsonWebsocketConsumer):
             await self.send_json({"watch": request.watch, "refused": True})
             return
         self.regions[request.watch] = Region(watch, topics)
-        for topic in topics:
-            await self._follow(topic)
-        missed = None if request.since is None else await _events_since(request.since, topics)
-        if missed != []:
-            await self._refresh(request.watch, missed)
+        if request.since is None or await _has_missed(self.regions[request.watch], request.since):
+            await self._refresh(request.watch)
         await self.send_json({"watch": request.watch, "ready": True})
 
+    def affected_by(self, batches: Batches) -> set[str]:
+        regions = self.regions.copy()  # This runs in another thread.
+        names = {name for name, region in regions.items() if region.is_affected_by(batches)}
+        return names | {ACCESS} if member_topic(self.member.pk, ACCESS) in batches else names
+
+    async def mark_stale(self, names: set[str]) -> None:
+        """However many events come while a region is rendered, it is rendered once more."""
+        self.stale |= names
+        with suppress(ChannelFull):
+            await self.channel_layer.send(self.channel_name, {"type": "changed"})
+
     async def changed(self, message: dict[str, Any]) -> None:
-        if message["topic"] == self.access_topic and not await self._still_allowed():
+        stale, self.stale = self.stale, set()
+        if ACCESS in stale and not await self._still_allowed():
             await self.close(NOT_ALLOWED)
             return
-        for name, region in self.regions.items():
-            if message["topic"] in region.topics:
-                await self._refresh(name, message["events"])
+        for name in stale - {ACCESS}:
+            await self._refresh(name)
 
-    async def _refresh(self, name: str, events: list[Ids] | None) -> None:
+    async def _refresh(self, name: str) -> None:
         region = self.regions[name]
-        html = await _render(region.watch, events)
-        if html is None or html == region.html:
+        html = await _render(region.watch)
+        if html == region.html:
             return
         if await self._still_signed_in():
             region.html = html
             await self.send_json({"watch": name, "html": html})
         else:
             await self.close(NOT_ALLOWED)
-
-    async def _follow(self, topic: str) -> None:
-        self.groups = [*self.groups, topic]  # Channels leaves these groups on disconnect.
-        await self.channel_layer.group_add(topic, self.channel_name)
 
     async def _still_allowed(self) -> bool:
         watches = [await _topics(region.watch) for region in self.regions.values()]
@@ -118,13 +135,14 @@ def _topics(watch: Watch[Any]) -> list[str] | None:
 
 
 @database_sync_to_async
-def _events_since(since: datetime, topics: list[str]) -> list[Ids]:
-    return list(Event.objects.filter(at__gte=since, topic__in=topics).values_list("ids", flat=True))
+def _has_missed(region: Region, since: datetime) -> bool:
+    events = Event.objects.filter(at__gte=since, topic__in=region.topics)
+    return region.is_affected_by(by_topic(events))
 
 
 @database_sync_to_async
-def _render(watch: Watch[Any], events: list[Ids] | None) -> str | None:
+def _render(watch: Watch[Any]) -> str:
     try:
-        return watch.render() if events is None or watch.is_affected_by(events) else None
+        return watch.render()
     except ObjectDoesNotExist:
         return ""  # What it showed has been deleted.

@@ -1,6 +1,9 @@
+from collections.abc import Iterable
+
 from kith.models import Event
 
 Ids = dict[str, int]
+Batches = dict[str, list[Ids]]  # By topic
 
 
 def publish(topic: str, **ids: int) -> None:
@@ -15,3 +18,10 @@ def member_topic(member_id: int, subject: str) -> str:
 def publish_access_change(member_id: int) -> None:
     """Make this member's sockets check that they may still see what they watch."""
     publish(member_topic(member_id, "access"))
+
+
+def by_topic(events: Iterable[Event]) -> Batches:
+    batches: Batches = {}
+    for event in events:
+        batches.setdefault(event.topic, []).append(event.ids)
+    return batches

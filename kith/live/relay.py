@@ -1,24 +1,26 @@
-"""Carries events from the database, where any process can write them, to the channel layer."""
+"""Carries events from the database, where any process can write them, to this one's sockets."""
 
 import asyncio
 import logging
 import time
-from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Protocol
 
 from asgiref.sync import sync_to_async
-from channels.layers import BaseChannelLayer
+from channels.db import database_sync_to_async
 from django.db import Error, connection
 from django.db.models import Q
 
 from kith import database
-from kith.live.events import Ids
+from kith.live.events import Batches, by_topic
+from kith.live.watch import sharing_reads
 from kith.models import Event
 
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.1
+PAUSE_AFTER_FAULT_SECONDS = 1
 LONGEST_TRANSACTION_SECONDS = 60
 MAX_OVERTAKEN = 1000
 
@@ -61,24 +63,45 @@ class EventReader:
             self._last_id = max(self._last_id, pk)
 
 
+class Listener(Protocol):
+    def affected_by(self, batches: Batches) -> set[str]:
+        """What these events put out of date. It may read the database."""
+
+    async def mark_stale(self, names: set[str]) -> None: ...
+
+
 class Relay:
     """Polls on the server's own loop, for as long as any socket is open."""
 
     def __init__(self) -> None:
-        self._sockets: set[str] = set()
+        self._listeners: set[Listener] = set()
         self._task: asyncio.Task[None] | None = None
 
-    async def attach(self, channel_name: str, layer: BaseChannelLayer) -> None:
+    async def attach(self, listener: Listener) -> None:
         if self._task is None:
             reader = await _start_reading()
-            self._task = self._task or asyncio.create_task(_forward(reader, layer))
-        self._sockets.add(channel_name)
+            self._task = self._task or asyncio.create_task(self._forward(reader))
+        self._listeners.add(listener)
 
-    def detach(self, channel_name: str) -> None:
-        self._sockets.discard(channel_name)
-        if self._task and not self._sockets:
+    def detach(self, listener: Listener) -> None:
+        self._listeners.discard(listener)
+        if self._task and not self._listeners:
             self._task.cancel()
             self._task = None
+
+    async def _forward(self, reader: EventReader) -> None:
+        read = _in_relay_thread(reader.read)
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            try:
+                events = await read()
+            except Error:
+                logger.warning("Live updates wait for the database")
+                await asyncio.sleep(PAUSE_AFTER_FAULT_SECONDS)
+                continue
+            if events:
+                for listener, names in await _sift(events, list(self._listeners)):
+                    await listener.mark_stale(names)
 
 
 @_in_relay_thread
@@ -87,20 +110,12 @@ def _start_reading() -> EventReader:
     return EventReader()
 
 
-async def _forward(reader: EventReader, layer: BaseChannelLayer) -> None:
-    read = _in_relay_thread(reader.read)
-    while True:
-        await asyncio.sleep(POLL_SECONDS)
-        try:
-            events = await read()
-        except Error:
-            logger.warning("Live updates wait for the database")
-            continue
-        batches: dict[str, list[Ids]] = defaultdict(list)
-        for event in events:
-            batches[event.topic].append(event.ids)
-        for topic, batch in batches.items():
-            await layer.group_send(topic, {"type": "changed", "topic": topic, "events": batch})
+@database_sync_to_async
+def _sift(events: list[Event], listeners: list[Listener]) -> list[tuple[Listener, set[str]]]:
+    """One pass for all sockets: most events concern few, and waking each costs far more."""
+    batches = by_topic(events)
+    with sharing_reads():
+        return [(each, names) for each in listeners if (names := each.affected_by(batches))]
 
 
 relay = Relay()

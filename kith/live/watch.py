@@ -1,11 +1,18 @@
 from abc import ABC, abstractmethod
-from typing import Generic, TypeVar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import wraps
+from typing import Any, Generic, TypeVar
 
 from django.contrib.auth.base_user import AbstractBaseUser
 
 from kith.live.events import Ids
 
 MemberT = TypeVar("MemberT", bound=AbstractBaseUser)
+T = TypeVar("T")
+
+_shared_reads: ContextVar[dict[object, Any]] = ContextVar("shared_reads")
 
 
 class Watch(ABC, Generic[MemberT]):
@@ -29,3 +36,25 @@ class Watch(ABC, Generic[MemberT]):
     @abstractmethod
     def render(self) -> str:
         """The region's HTML."""
+
+
+def shared_by_watches(read: Callable[[int], T]) -> Callable[[int], T]:
+    """For a read behind `is_affected_by`: it is made once for an event, not once for each page."""
+
+    @wraps(read)
+    def read_once(pk: int) -> T:
+        known: dict[object, T] = _shared_reads.get({})
+        if (read, pk) not in known:
+            known[read, pk] = read(pk)
+        return known[read, pk]
+
+    return read_once
+
+
+@contextmanager
+def sharing_reads() -> Iterator[None]:
+    token = _shared_reads.set({})
+    try:
+        yield
+    finally:
+        _shared_reads.reset(token)

@@ -38,3 +38,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self.connection.close()
         else:
             self._pool.append(self.connection)
+
+    def close_pool(self) -> None:
+        """Let go of the file, so that its log is merged into it."""
+        self.close()
+        for connection in _idle.pop(str(self.settings_dict["NAME"]), ()):
+            connection.close()
