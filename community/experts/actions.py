@@ -10,6 +10,7 @@ from django.utils import timezone
 from community.models import Community
 from community.models.sites import MAX_NAME_LENGTH, SealedServer, Site
 from kith import jobs, live
+from kith.database import lock
 from pages.addresses import Address, BadAddressError, parse_address
 from pages.crawling.scope import Scope
 from pages.sensitive import holds_secret, is_personal
@@ -40,6 +41,7 @@ def add_site(
 ) -> Site:
     """Queue the pages beneath `url` for indexing. Adding a site again reads it again."""
     address = _site_address(url)
+    lock(Community, community.pk)
     sites = community.sites.kept()
     site = sites.filter(key=address.key).first()
     if site is None:

@@ -7,9 +7,9 @@ from django.db import transaction
 from community.experts.probes import Offer, Probe, most_alike
 from community.models import Community, Membership
 from community.models.rendezvous import Trade
-from community.recommending import changes
 from community.rendezvous.hosts import Gathering, tradable, visible_trades
 from kith import jobs
+from kith.database import lock
 from pages.clustering.vectors import Vector
 from pages.hits import Hit
 
@@ -75,7 +75,7 @@ def still_offered(community_id: int, keys: Collection[str]) -> set[str]:
 @transaction.atomic
 def _leave(membership: Membership, keys: list[str]) -> None:
     community_id = membership.community_id
-    changes.lock(community_id)
+    lock(Community, community_id)
     trades = Trade.objects.filter(community=community_id)
     # Those that are out of sight make way, so that someone else can trade their links.
     still_good = visible_trades(community_id).filter(link__key__in=keys)
