@@ -13,7 +13,7 @@ class Constants:
     # Weights. A small collection is padded with imaginary pages on other subjects, or the words
     # of its only subject would seem too common to matter.
     imaginary_pages: int = 20
-    lone_term_weight: float = 0.7  # For a term that only one page has
+    lone_term_weight: float = 0.7  # A term that only one page has makes it less like any other.
 
     # Bisecting
     smallest_half: int = 3

@@ -21,6 +21,10 @@ class Node:
     children: list["Node"] = field(default_factory=list)
 
     @property
+    def state(self) -> str:
+        return "resting" if self.interest.is_resting else "active"
+
+    @property
     def family(self) -> list["Node"]:
         """This node, then all that are under it."""
         return [self, *(each for child in self.children for each in child.family)]
@@ -57,6 +61,10 @@ def hierarchy(profile: Profile) -> list[Node]:
     return under(None)
 
 
+def find(heads: list[Node], pk: int) -> Node | None:
+    return next((node for head in heads for node in head.family if node.interest.pk == pk), None)
+
+
 def top_interests(page_ids: Iterable[int]) -> dict[int, int]:
     """The id of the top-level interest, for each of these pages that is in one."""
     placed = Placement.objects.filter(pk__in=page_ids).exclude(interest=None)
@@ -70,6 +78,11 @@ def placements_in(interest: Interest) -> QuerySet[Placement]:
         children = Interest.objects.filter(parent__in=generation)
         generation = list(children.values_list("pk", flat=True))
     return Placement.objects.filter(interest__in=family)
+
+
+def listing_of(interest: Interest) -> QuerySet[Placement]:
+    listing = placements_in(interest).select_related("page").defer("vector")
+    return listing.order_by("-attention", "pk")
 
 
 def pages_in(interest: Interest) -> QuerySet[Page]:

@@ -13,7 +13,7 @@ from profiles.models.interests import Interest, LogEntry, Placement, Profile, Vi
 
 # Fields that an Agent and an Interest have in common
 _EARNED = ["attention", "rewards", "is_resting", "kind", "wins", "wins_when_examined"]
-_CHOSEN = ["is_pinned", "is_curated", "is_indivisible"]
+_CHOSEN = ["is_pinned", "is_muted", "is_curated", "is_indivisible"]
 
 
 class DatabaseArchive:
@@ -51,6 +51,7 @@ def load(profile: Profile) -> Society:
     interests = Interest.objects.filter(member=profile.pk).order_by("pk")
     agents, parent_ids = {}, {}
     for fields in interests.values("id", "parent_id", "centroid", *_EARNED, *_CHOSEN):
+        fields["is_indivisible"] |= fields.pop("is_muted")  # Or a part would escape the muting.
         parent_ids[fields["id"]], centroid = fields.pop("parent_id"), fields.pop("centroid")
         agents[fields["id"]] = Agent(
             **fields, centroid=Vector.from_bytes(centroid) if centroid else None

@@ -1,4 +1,3 @@
-from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -8,11 +7,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from community.http import MemberRequest, page_of
+from kith.forms import checked_by
 from profiles.interests import actions, queries
 from profiles.interests.charts import strength_charts
 from profiles.interests.explaining import closest_interests
-from profiles.interests.forms import NameForm, TargetForm
+from profiles.interests.forms import NameForm
 from profiles.interests.overview import overview
+from profiles.models.interests import Interest
 
 PAGES_SHOWN = 25
 
@@ -32,20 +33,18 @@ def switch_tie_breaking(request: MemberRequest) -> HttpResponse:
 def detail(request: MemberRequest, pk: int) -> HttpResponse:
     profile = queries.profile_of(request.user.pk)
     heads = queries.hierarchy(profile)
-    nodes = {node.interest.pk: node for head in heads for node in head.family}
-    if pk not in nodes:
+    node = queries.find(heads, pk)
+    if node is None:
         raise Http404("This interest has been merged into another, or forgotten.")
-    node = nodes[pk]
     charts = strength_charts(profile, [node])
-    placements = queries.placements_in(node.interest).select_related("page").defer("vector")
     context = {
         "node": node,
         "interest": node.interest,
-        "ancestors": [each for each in nodes.values() if node in each.family[1:]],
+        "ancestors": [each for head in heads for each in head.family if node in each.family[1:]],
         "others": [head.interest for head in heads if head is not node],
         "charts": charts,
         "points": charts.points.get(pk),
-        "page": page_of(request, placements.order_by("-attention", "pk"), PAGES_SHOWN),
+        "page": page_of(request, queries.listing_of(node.interest), PAGES_SHOWN),
     }
     return render(request, "interests/detail.html", context)
 
@@ -53,7 +52,7 @@ def detail(request: MemberRequest, pk: int) -> HttpResponse:
 @require_POST
 def rename(request: MemberRequest, pk: int) -> HttpResponse:
     interest = get_object_or_404(request.user.interests, pk=pk)
-    actions.rename(interest, _cleaned(NameForm(request.POST))["name"])
+    actions.rename(interest, checked_by(NameForm, request.POST)["name"])
     return redirect(interest)
 
 
@@ -74,7 +73,9 @@ def mute(request: MemberRequest, pk: int) -> HttpResponse:
 @require_POST
 def merge(request: MemberRequest, pk: int) -> HttpResponse:
     interest = get_object_or_404(request.user.interests, pk=pk)
-    into = _cleaned(TargetForm(request.POST, request.user.interests.all(), required=True))["to"]
+    into = _target(request)
+    if into is None:
+        raise ValidationError("Choose an interest to merge it into.")
     actions.merge(interest, into)
     messages.success(request, "The two interests are now one, and will stay so.")
     return redirect(into)
@@ -101,16 +102,18 @@ def explain_page(request: MemberRequest, page_id: int) -> HttpResponse:
 @require_POST
 def move_page(request: MemberRequest, page_id: int) -> HttpResponse:
     placement = get_object_or_404(request.user.placements, pk=page_id)
-    to = _cleaned(TargetForm(request.POST, request.user.interests.all(), required=False))["to"]
-    actions.move_page(placement, to)
+    actions.move_page(placement, _target(request))
     return redirect("interests:page", page_id)
+
+
+def _target(request: MemberRequest) -> Interest | None:
+    errors = {"invalid_choice": "That interest no longer exists."}
+    field = forms.ModelChoiceField(
+        request.user.interests.all(), required=False, error_messages=errors
+    )
+    target: Interest | None = field.clean(request.POST.get("to"))
+    return target
 
 
 def _is_on(request: MemberRequest) -> bool:
     return request.POST.get("on") == "true"
-
-
-def _cleaned(form: forms.Form) -> dict[str, Any]:
-    if not form.is_valid():
-        raise ValidationError(form.errors.as_data())
-    return form.cleaned_data

@@ -97,6 +97,7 @@ class World:
             "api_token": member.api_tokens.get(name=SECRET).pk,
             "bang": member.bangs.get().pk,
             "page": page.pk,
+            "page_url": page.url,
             "interest": interest.pk,
             "other_interest": other_interest.pk,
             "import": member.imports.get().pk,

@@ -200,3 +200,23 @@ def test_a_bad_edit_is_refused(ada, bees, verb, fields):
 
     assert ada.client.post(f"/interests/{bees['id']}/{verb}/", fields).status_code == 400
     assert by_id(ada, bees) == bees
+
+
+def test_the_api_makes_the_same_edits(ada, bees):
+    def call(method, path, body=None):
+        response = getattr(ada.api, method)(f"/api/v1{path}", body, "application/json")
+        assert response.status_code == 204, response.text
+
+    chess = interest_in(ada, "chess")
+    [dropped] = ada.api.get(f"/api/v1/interests/{chess['id']}/pages?limit=1").json()
+
+    call("put", "/placements", {"url": dropped["url"], "interest": None})
+    call("patch", f"/interests/{bees['id']}", {"name": "Pastimes", "pinned": True, "muted": True})
+    call("post", f"/interests/{chess['id']}/merge", {"into": bees["id"]})
+    call("put", "/tie-breaking", {"on": False})
+
+    one = ada.api.get(f"/api/v1/interests/{bees['id']}").json()
+    assert (one["label"], one["pinned"], one["muted"], one["pages"]) == ("Pastimes", True, True, 11)
+    assert ada.api.get("/api/v1/tie-breaking").json() == {"on": False}
+    assert ada.api.delete(f"/api/v1/interests/{bees['id']}?with_pages=true").status_code == 204
+    assert [page.url for page in ada.member.pages.all()] == [dropped["url"]]

@@ -119,6 +119,7 @@ def test_two_subjects_in_one_interest_part_and_the_older_keeps_the_agent(ada):
     first = interest_in(ada, "bees")
     read(ada, "chess", 6)
     Placement.objects.update(interest=first["id"])
+    Interest.objects.update(centroid=b"")
 
     read(ada, "chess", 2)
 
