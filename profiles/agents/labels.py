@@ -80,9 +80,10 @@ def describe(pages: Sequence[Excerpt], strengths: Floats, *, is_top: bool) -> De
     # The site's name says where, as in "Apache proxy", but would not tell its subjects apart.
     site = [word for word in _words(banner) if _key(word)][:1]
     named = [word for word in ranked if word.key not in map(_key, _words(banner))] or ranked
-    label = _phrase(distinct, named) or _pair(named)
+    phrase = _phrase(distinct, named)
+    label = phrase or _pair(named)
     if is_top and site and _key(site[0]) not in map(_key, _words(label)):
-        label = f"{site[0]} {label}"
+        label = f"{site[0]} {phrase or named[0].spelling}"
     if label.split()[0].islower():
         label = label[0].upper() + label[1:]
     others = [word.spelling for word in ranked if word.key not in map(_key, site)]
@@ -101,18 +102,16 @@ def telling_words(pages: Sequence[Excerpt], strengths: Floats) -> list[Word]:
             spellings[_key(spelling)][spelling] += count
         in_pages.update(set(map(_key, counts)))
         in_titles.update(set(map(_key, in_title)))
-    scores = {
-        key: min(float(strengths[bucket_of(term)]) for term in key)
-        * ((count + CONSTANTS.title_emphasis * in_titles[key]) / len(pages)) ** 0.5
-        for key, count in in_pages.items()
-        if key and count >= min(2, len(pages))
-    }
-    best = sorted(scores, key=lambda key: (-scores[key], key))[: CONSTANTS.words_kept]
-    return [
-        Word(key, _usual_spelling(spellings[key]), scores[key], in_pages[key])
-        for key in best
-        if scores[key] > 0
-    ]
+    found = []
+    for key, count in in_pages.items():
+        strength = min((float(strengths[bucket_of(term)]) for term in key), default=0)
+        if strength > 0 and count >= min(2, len(pages)):
+            spelling = _usual_spelling(spellings[key])
+            reach = count * (count + CONSTANTS.title_emphasis * in_titles[key]) / len(pages) ** 2
+            # Very short words in lower case are mostly particles and abbreviations.
+            substance = min(1, (len(spelling) - 1) / 3) if spelling.islower() else 1
+            found.append(Word(key, spelling, strength * sqrt(reach) * substance, count))
+    return sorted(found, key=lambda word: (-word.score, word.key))[: CONSTANTS.words_kept]
 
 
 def _without_repeats(pages: list[list[str]]) -> tuple[list[str], str]:

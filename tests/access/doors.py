@@ -136,7 +136,6 @@ PAGES = [
         ("POST /interests/{interest}/merge/", {"to": "{other_interest}"}),
         "POST /interests/{interest}/forget/",
         "GET /interests/pages/{page}/",
-        ("POST /interests/pages/{page}/move/", {"into": "{interest}"}),
         "POST /interests/{interest}/scout/",
         "POST /feed/{find}/save/",
         "GET /feed/{find}/share/",
