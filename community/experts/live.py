@@ -18,4 +18,8 @@ class SitesWatch(Watch[Member]):
         return render_to_string("experts/_sites.html", context)
 
     def _moderator(self) -> Membership:
-        return self.member.memberships.get(community__slug=self.key, is_moderator=True)
+        # Compared here, for the key may hold characters that a database refuses.
+        for membership in self.member.memberships.select_related("community"):
+            if membership.is_moderator and membership.community.slug == self.key:
+                return membership
+        raise Membership.DoesNotExist

@@ -4,7 +4,9 @@ import hashlib
 import secrets
 
 from community import rendezvous
+from community.engines import engines_for
 from community.experts import Offer, Probe, consult
+from community.models import Community
 from community.models.peers import Guest
 from community.models.sites import SealedServer
 from community.peers import protocol
@@ -27,7 +29,7 @@ def guest_with_token(token: str) -> Guest | None:
 def receive(guest: Guest, kind: protocol.Kind, visit: protocol.Visit) -> protocol.Reply:
     """Sealed pages are left out before anything is scored, so not even a similarity tells."""
     community, probe = guest.community, Probe(visit.terms)
-    sealed = set(SealedServer.objects.values_list("name", flat=True))
+    sealed = _sealed_servers(community)
     offers: list[Offer] = []
     if kind == "experts" and guest.may_consult_sites:
         # A site with a problem may have just been put behind a sign-in.
@@ -43,6 +45,13 @@ def receive(guest: Guest, kind: protocol.Kind, visit: protocol.Visit) -> protoco
         ]
         offers = rendezvous.offers(community, probe, limit=visit.limit, among=unsealed)
     return protocol.Reply(offers=[_offered(offer) for offer in offers])
+
+
+def _sealed_servers(community: Community) -> set[str]:
+    """Those that Kith reads with a site's token, or searches with a key, as a private forum."""
+    adapters = [engine.adapter for engine in engines_for(community)]
+    keyed = {server_of(parse_address(item.url)) for item in adapters if item.url and item.key}
+    return keyed.union(SealedServer.objects.values_list("name", flat=True))
 
 
 def _offered(offer: Offer) -> protocol.Offered:

@@ -86,6 +86,12 @@ def test_pages_read_with_a_token_never_leave_even_as_traded_links(lab, ben, site
     assert rendezvous.trade(ben.membership, probe_for("bees"), [], limit=5)
 
 
+def test_links_from_a_forum_that_is_searched_with_a_key_are_withheld(lab, site, stocked):
+    lab.engines.create(name="Forum", kind="discourse", url=site.url, key="k", username="kith")
+
+    assert counts(guest_of(lab)) == [0, 0]
+
+
 def test_a_site_that_has_gone_behind_a_sign_in_is_withheld(lab, site, stocked):
     site.add("/", Reply(status=401))
 
