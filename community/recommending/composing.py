@@ -18,6 +18,7 @@ from community.sics.peers import Peers
 from community.sics.people import Matchmaker, RankedPerson
 from community.sics.pool import Pool, Request
 from community.sics.wordings import root_of
+from kith import live
 from pages.model import sentence_model
 from pages.text.terms import terms
 
@@ -55,12 +56,15 @@ def considering(
 
 def may_match(text: str, link_id: int) -> bool:
     """Whether a link that was just opened has a word in common with the query. One quick read."""
-    latest = Open.objects.filter(link=link_id).order_by("-pk")[:LATEST_OPENS]
-    texts = {
-        text for row in latest.values_list("link__title", "search__text", "note") for text in row
-    }
-    known = {root_of(term) for term in terms(" ".join(filter(None, texts)))}
+    known = _known_roots(link_id)
     return any(root_of(term) in known for term in query_terms(text))
+
+
+@live.shared_by_watches
+def _known_roots(link_id: int) -> set[str]:
+    latest = Open.objects.filter(link=link_id).order_by("-pk")[:LATEST_OPENS]
+    rows = latest.values_list("link__title", "search__text", "note")
+    return {root_of(term) for row in rows for text in row if text for term in terms(text)}
 
 
 def _visible_links(community_id: int, ranked: list[RankedLink], text: str) -> list[RecommendedLink]:
