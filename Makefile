@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: run setup demo test lint bench
+.PHONY: run setup demo test test-scaled lint bench
 
 run: $(INSTALLED)
 	@exec $(BIN)/kith serve
@@ -14,6 +14,10 @@ demo: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4
+
+# Needs PostgreSQL, Redis and nginx to be installed. The tests start their own.
+test-scaled: $(INSTALLED)
+	KITH_TEST_SCALED=1 $(MAKE) test
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

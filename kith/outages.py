@@ -3,7 +3,7 @@
 import errno
 import sqlite3
 
-from django.db import InterfaceError, OperationalError
+from django.db import DataError, InterfaceError, OperationalError
 
 DISK_FULL = "Kith cannot write to its disk, which seems to be full. This was not saved."
 DATABASE_AWAY = "Kith's database is busy or not answering. Try again in a moment."
@@ -12,6 +12,11 @@ _NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
 _SQLITE_NO_ROOM = {sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR}
 _SQLITE_BUSY = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED}
 _POSTGRESQL_DISK_FULL = "53100"
+
+
+def is_nul_refused(error: BaseException | None) -> bool:
+    """PostgreSQL can neither store nor look up text with a NUL character in it."""
+    return isinstance(error, DataError) and ("NUL (0x00)" in str(error) or "\\u0000" in str(error))
 
 
 def explain(error: BaseException | None) -> str | None:

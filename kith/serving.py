@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import logging
+import os
 import signal
 import socket
 import subprocess
@@ -102,12 +103,15 @@ def _listen(host: str, port: int) -> socket.socket:
 def _worker() -> Iterator[None]:
     """Keep a worker running. It exits by itself when this process closes its input."""
     stopping = threading.Event()
+    # It imports from where we do, and not from whatever folder is current.
+    command = [sys.executable, "-P", "-m", "kith.worker"]
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
 
     def supervise() -> None:
         while not stopping.is_set():
             # In a session of its own, so that Ctrl-C reaches only the server.
             with subprocess.Popen(
-                [sys.executable, "-m", "kith.worker"], stdin=subprocess.PIPE, start_new_session=True
+                command, env=env, stdin=subprocess.PIPE, start_new_session=True
             ) as worker:
                 while worker.poll() is None and not stopping.wait(1):
                     pass

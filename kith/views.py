@@ -23,7 +23,10 @@ def problem(request: HttpRequest, title: str, advice: str, *, status: int) -> Ht
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """It renders without the request, whose member would have to be read from the database."""
-    explanation = outages.explain(sys.exception())
+    error = sys.exception()
+    if outages.is_nul_refused(error):
+        return defaults.bad_request(request, ValueError())
+    explanation = outages.explain(error)
     if explanation is None:
         return defaults.server_error(request)
     headers = {"Retry-After": "5"}

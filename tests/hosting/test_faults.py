@@ -9,12 +9,13 @@ import pytest
 from benchmarks import faults
 from tests.support.browsing import Tab
 from tests.support.server import wait_for_jobs, wait_until
-from tests.support.services import IS_SCALED
 
 
+@pytest.mark.scaled
 @pytest.mark.timeout(400)
-def test_nothing_acknowledged_is_lost_or_counted_twice_when_each_part_dies(tmp_path):
-    ledger, wrongs = faults.run(tmp_path, scaled=IS_SCALED, times=1, minutes=5)
+@pytest.mark.parametrize("mode", ["embedded", "scaled"])
+def test_nothing_acknowledged_is_lost_or_counted_twice_when_each_part_dies(tmp_path, mode):
+    ledger, wrongs = faults.run(tmp_path, scaled=mode == "scaled", times=1, minutes=5)
 
     assert all(ledger.acknowledged.values())
     assert ledger.retries
@@ -71,3 +72,12 @@ def test_searching_and_its_limit_go_on_while_redis_hangs(server, engine):
         wait_until(lambda: api.get("/status").status_code == 429)
     finally:
         server.redis.process.send_signal(signal.SIGCONT)
+
+
+@pytest.mark.parametrize(
+    "path", ["/api/v1/communities/a%00b", "/api/v1/search?q=a%00&community=%00", "/join/%00/"]
+)
+def test_a_nul_character_is_the_callers_mistake_on_either_database(ada, path):
+    ada.api.raise_request_exception = False
+
+    assert ada.api.get(path).status_code in {400, 404}
