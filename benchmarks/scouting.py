@@ -8,18 +8,18 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-from community.experts import add_site
 from django.utils import timezone
-from pages.crawling.reading import crawl
-from pages.crawling.traps import is_worth_following
 
 from benchmarks import traces
 from benchmarks.browsing import Library, Reader, run_jobs
 from benchmarks.harness import report
 from community.actions import joining, sharing
+from community.experts import add_site
 from community.models import Community, Member
 from community.models.engines import EngineSchedule
 from pages.addresses import Address
+from pages.crawling.reading import crawl
+from pages.crawling.traps import is_worth_following
 from pages.fetching import FetchError
 from pages.hits import Hit
 from profiles.agents.scouting import CONSTANTS, Kind
@@ -186,7 +186,7 @@ def breadth_first(world: World, interest: Interest, read: set[str]) -> set[str]:
     while waiting and len(fetched) < FETCHES:
         fetched.add((address := waiting.popleft()).url)
         with suppress(FetchError):
-            for link in crawl(address, {}).document.links:
+            for link in crawl(address).document.links:
                 is_new = link.address.url not in queued and not world.is_outside(link.address)
                 if is_new and is_worth_following(link.address, link.text):
                     queued.add(link.address.url)

@@ -21,6 +21,9 @@ class Constants:
     daily_trips: int = 60
     daily_trips_on_request: int = 100  # In all, so that "Scout now" outlasts the rounds.
     curiosity: float = 0.25
+    # Where a followed find is worth 1. Bringing something beats bringing nothing.
+    brought_merit: float = 0.02
+    dismissed_merit: float = 0.1
 
     # A trip
     seeds: int = 50
@@ -75,13 +78,15 @@ class Record(NamedTuple):
     """How one kind of scout has done for one interest."""
 
     trips: int
+    brought: int
     followed: int
     dismissed: int
 
     @property
     def merit(self) -> float:
-        """About how many finds the member follows for each trip. A dismissal counts against."""
-        return (self.followed + 0.5) / (self.trips + self.dismissed + 1)
+        """About how many finds the member follows for each trip."""
+        hints = CONSTANTS.brought_merit * self.brought - CONSTANTS.dismissed_merit * self.dismissed
+        return (self.followed + hints + 0.5) / (self.trips + 1)
 
 
 def choose(records: Mapping[Kind, Record]) -> list[Kind]:

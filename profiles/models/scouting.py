@@ -73,7 +73,7 @@ class Scout(models.Model):
 
     @property
     def record(self) -> Record:
-        return Record(self.trips, self.followed, self.dismissed)
+        return Record(self.trips, self.brought, self.followed, self.dismissed)
 
     @property
     def is_out(self) -> bool:

@@ -69,14 +69,14 @@ def _walk(trip: Trip, limit: int) -> None:
 def _best_lead(trip: Trip) -> tuple[Address, Lead] | None:
     for _, lead in trip.frontier.in_order():
         address = parse_address(lead.url)
-        if trip.screen.allows(address) and is_worth_following(address):
+        if _may_fetch(trip, Anchor(address, "")):  # The member may have blocked it since.
             return address, lead
     return None
 
 
 def _visit(trip: Trip, address: Address, lead: Lead) -> None:
     try:
-        page = crawl(address, {})
+        page = crawl(address)
     except FetchError:
         page = Crawled(address, Document(), may_be_indexed=False)
     trip.scout.fetches += 1
@@ -93,8 +93,8 @@ def _visit(trip: Trip, address: Address, lead: Lead) -> None:
 
 def _worthwhile(trip: Trip, links: Sequence[Anchor]) -> list[Anchor]:
     known = trip.screen.known_among([link.address.key for link in links])
-    return [
-        link
-        for link in links
-        if link.address.key not in known and is_worth_following(link.address, link.text)
-    ]
+    return [link for link in links if link.address.key not in known and _may_fetch(trip, link)]
+
+
+def _may_fetch(trip: Trip, link: Anchor) -> bool:
+    return trip.screen.allows(link.address) and is_worth_following(link.address, link.text)

@@ -11,6 +11,7 @@ from community import rendezvous
 from community.models import Member
 from community.tickets import Ticket
 from kith import live
+from pages.text.plain import one_line
 from profiles.agents.feed import Claim, allocate
 from profiles.agents.scouting import Kind
 from profiles.interests.queries import profile_of
@@ -20,6 +21,7 @@ from profiles.scouting.screening import Screen
 
 LENGTH = 20
 MAX_LENGTH = 100
+_TITLE_IN_A_REASON = 40
 _LONG_IDLE = 300
 
 
@@ -33,7 +35,7 @@ class Item:
         find = self.find
         match Kind(find.kind):
             case Kind.LINKS:
-                return f"By links from “{find.origin}”"
+                return f"By links from “{one_line(str(find.origin), _TITLE_IN_A_REASON)}”"
             case Kind.ENGINE:
                 return f"By a web search for “{find.source}”"
             case Kind.SITES:

@@ -16,7 +16,6 @@ from kith.jobs import PostponedError
 from pages.clustering.vectors import Vector
 from pages.hits import MAX_SNIPPET_LENGTH, Hit
 from pages.text.plain import one_line
-from pages.text.snippets import excerpt
 from pages.text.terms import terms
 from profiles.agents.feed import Terms, has_twin
 from profiles.agents.frontier import Frontier
@@ -68,7 +67,7 @@ class Trip:
             return False
         self._familiar.append(vector.buckets)
         words = self._words_in(f"{hit.title} {text[:_OPENING_LENGTH]}")
-        snippet = hit.snippet or excerpt(text[:_OPENING_LENGTH].removeprefix(hit.title), "")
+        snippet = (hit.snippet or text[:_OPENING_LENGTH]).removeprefix(hit.title)
         find = Find(
             member=self.member,
             interest=self.interest,

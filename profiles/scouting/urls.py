@@ -11,6 +11,5 @@ urlpatterns = [
     path("interests/<int:pk>/scout/", views.scout_now, name="scout_now"),
     path("settings/scouts/", views.preferences, name="preferences"),
     path("settings/scouts/outside/", views.switch_outside, name="switch_outside"),
-    path("settings/scouts/atom/", views.make_atom_address, name="make_atom"),
     path("settings/scouts/atom/revoke/", views.revoke_atom_address, name="revoke_atom"),
 ]

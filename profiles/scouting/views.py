@@ -44,21 +44,27 @@ def scout_now(request: MemberRequest, pk: int) -> HttpResponse:
     return _done(request, "Scouts are out. Their finds will appear under “For you”.")
 
 
-@require_safe
+@never_cache
 def preferences(request: MemberRequest) -> HttpResponse:
-    return _preferences(request)
+    """Posting to it makes a new Atom address."""
+    member = request.user
+    atom_address = atom.new_address(member) if request.method == "POST" else ""
+    interests = Interest.objects.filter(member=member, parent=None, is_muted=False)
+    context = {
+        "scouting": Scouting.objects.filter(member=member).first(),
+        "vocabularies": [
+            (interest, outside.words_shown(member, interest))
+            for interest in interests.defer("centroid").order_by("is_resting", "-attention")
+        ],
+        "atom_address": atom_address,
+    }
+    return render(request, "scouting/preferences.html", context)
 
 
 @require_POST
 def switch_outside(request: MemberRequest) -> HttpResponse:
     outside.switch(request.user, on=request.POST.get("on") == "true")
     return redirect("scouting:preferences")
-
-
-@require_POST
-@never_cache
-def make_atom_address(request: MemberRequest) -> HttpResponse:
-    return _preferences(request, atom.new_address(request.user))
 
 
 @require_POST
@@ -77,20 +83,6 @@ def atom_feed(request: HttpRequest) -> HttpResponse:
     spend_request(member)
     document = atom.document(member)
     return HttpResponse(document.writeString("utf-8"), content_type=document.content_type)
-
-
-def _preferences(request: MemberRequest, atom_address: str = "") -> HttpResponse:
-    member = request.user
-    interests = Interest.objects.filter(member=member, parent=None, is_muted=False)
-    context = {
-        "scouting": Scouting.objects.filter(member=member).first(),
-        "vocabularies": [
-            (interest, outside.words_shown(member, interest))
-            for interest in interests.defer("centroid").order_by("is_resting", "-attention")
-        ],
-        "atom_address": atom_address,
-    }
-    return render(request, "scouting/preferences.html", context)
 
 
 def _find_or_404(request: MemberRequest, pk: int) -> Find:

@@ -71,7 +71,7 @@ class Manual:
     @classmethod
     def of(cls, title: str, text: str, html: bytes) -> "Manual":
         counts = Counter(keywords(title) * 20 + keywords(text))
-        return cls(title, shorten(text[:400], 200, placeholder="…"), html, counts)
+        return cls(title, shorten(text[:400], 170, placeholder="…"), html, counts)
 
 
 def _sections(owner: object, module_name: str) -> Iterator[tuple[str, list[str]]]:

@@ -82,7 +82,7 @@ def populate(web_url: str) -> str:
     sharing.share_link(cleo, _search(cleo, "temporary files")[0].hit, note)
     asking.ask(people["dev-sample"], people[VISITOR], "How do I cancel an asyncio task cleanly?")
     # Only part of the web is indexed, which leaves something for the other scouts to find.
-    add_site(community, f"{web_url}/asyncio/events.html", name="The asyncio manual")
+    add_site(community, f"{web_url}/asyncio/events.html", name="Asyncio manual")
     return password
 
 

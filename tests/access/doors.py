@@ -83,7 +83,7 @@ PAGES = [
         "POST /interests/ties/",
         "GET /settings/scouts/",
         "POST /settings/scouts/outside/",
-        "POST /settings/scouts/atom/",
+        "POST /settings/scouts/",
         "POST /settings/scouts/atom/revoke/",
         "GET /imports/",
         "GET /account/",

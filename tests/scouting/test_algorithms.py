@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from profiles.agents.feed import Claim, allocate, has_twin
 from profiles.agents.frontier import Frontier, Lead
-from profiles.agents.scouting import CONSTANTS, query_for, trust
+from profiles.agents.scouting import CONSTANTS, Kind, Record, choose, query_for, trust
 
 term_sets = st.sets(st.integers(0, 30), max_size=31)
 
@@ -60,6 +60,16 @@ def test_a_stored_frontier_keeps_only_its_best_leads():
     kept = Frontier.from_json(frontier.to_json()).leads
 
     assert set(kept) == {str(number) for number in range(1000 - CONSTANTS.most_leads, 1000)}
+
+
+def test_followed_finds_beat_many_finds_and_those_beat_none():
+    records = {
+        Kind.SITES: Record(trips=3, brought=0, followed=0, dismissed=0),
+        Kind.LINKS: Record(trips=3, brought=30, followed=0, dismissed=1),
+        Kind.ENGINE: Record(trips=3, brought=2, followed=1, dismissed=0),
+    }
+
+    assert choose(records) == [Kind.ENGINE, Kind.LINKS]
 
 
 def test_queries_try_every_pair_before_they_repeat():

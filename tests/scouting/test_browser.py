@@ -1,6 +1,8 @@
+import re
+
 from playwright.sync_api import expect
 
-from tests.support.server import wait_for_jobs
+from tests.support.server import wait_for_jobs, wait_until
 
 
 def test_finds_arrive_live_and_are_saved_and_dismissed_in_place(server, browser, web):
@@ -27,3 +29,16 @@ def test_finds_arrive_live_and_are_saved_and_dismissed_in_place(server, browser,
     page.reload()
     expect(finds).to_have_count(1)
     expect(page.get_by_role("link", name="new")).to_have_count(0)
+
+
+def test_the_demo_has_a_feed(server, browser):
+    server.start("demo")
+    password = wait_until(lambda: re.search(r"the password (\S+)", server.output))[1]
+    page = server.sign_in(browser, "visitor", password)
+
+    def reasons():
+        page.goto("/")
+        return " ".join(page.locator(".feed .reason").all_inner_texts())
+
+    for how in "From Asyncio manual", "By links from", "From readers like you":
+        wait_until(lambda how=how: how in reasons(), seconds=120)

@@ -194,7 +194,7 @@ def test_a_bad_limit_is_refused(ada, limit):
 
 
 def atom_address(actor):
-    return soup(actor.client.post("/settings/scouts/atom/")).select_one("input[readonly]")["value"]
+    return soup(actor.client.post("/settings/scouts/")).select_one("input[readonly]")["value"]
 
 
 def test_the_atom_feed_has_the_finds_and_keeps_their_text_as_text(ada, web):
@@ -222,7 +222,7 @@ def test_an_atom_address_can_be_ended(ada, end):
     if end == "deactivated":
         joining.set_active(ada.member, active=False)
     else:
-        ada.client.post("/settings/scouts/atom/" + ("revoke/" if end == "revoked" else ""))
+        ada.client.post("/settings/scouts/" + ("atom/revoke/" if end == "revoked" else ""))
 
     assert Client().get(address).status_code == 404
     assert Client().get("/feed.atom").status_code == 404

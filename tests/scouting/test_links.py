@@ -109,6 +109,18 @@ def test_a_scout_waits_for_the_hosts_turn_and_then_resumes(ada, web, settings, m
     assert "Scouts are out" not in ada.client.get("/").text
 
 
+def test_noindex_pages_are_not_brought_and_nofollow_pages_are_not_followed(ada, web):
+    beyond = web.page("bees")
+    for wish, links in ("noindex", []), ("nofollow", [beyond]):
+        web.page("bees", path=f"/{wish}", links=links)
+        reply = web.site.routes[f"/{wish}"]
+        reply.body = f'<meta name="robots" content="{wish}">{reply.body}'
+
+    scout(ada, web.read(ada, "bees", links=["/noindex", "/nofollow"]))
+
+    assert urls(ada) == {f"{web.site.url}/nofollow"}
+
+
 def test_pages_that_were_not_to_be_fetched_are_not_fetched_for_their_links(ada, web):
     bees = web.read(ada, "bees", links=web.pages("bees", 1))
     Page.objects.update(reading=Page.Reading.TITLE_ONLY)
