@@ -268,7 +268,7 @@ CELERY_IMPORTS = [
     "profiles.interests.tasks",
     "profiles.scouting.tasks",
 ]
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"global_keyprefix": "kith:", "socket_connect_timeout": 2, "interval_max": 2}
     if IS_SCALED

@@ -3,8 +3,10 @@
 import os
 import sys
 import threading
+import warnings
 
 import django
+from celery.exceptions import CPendingDeprecationWarning
 from celery.signals import setup_logging, worker_ready, worker_shutting_down
 from django.conf import settings
 from django.db import connection
@@ -18,6 +20,8 @@ def work() -> None:
 
     os.nice(5)  # Members' searches come first.
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would load every view.
+    # It comes with each loss of the broker, and concerns late acknowledgement, which is off.
+    warnings.filterwarnings("ignore", category=CPendingDeprecationWarning)
     dispatcher = Dispatcher(app)
     # Any receiver stops Celery from replacing Django's logging.
     setup_logging.connect(lambda **_: None, weak=False)

@@ -73,7 +73,7 @@ class Server:
 
     def start(self, command="serve", *, worker=True):
         self.process = self._spawn(command, "--port", str(self.port))
-        wait_until(self._is_up)
+        wait_until(self._is_up, 170)
         if self.redis and worker and not self.workers:
             self.add_worker()
 
