@@ -1,23 +1,27 @@
 """The installation's sentence model, which may be switched off or still on its way."""
 
 import threading
-from functools import cache
 from pathlib import Path
 
 from django.conf import settings
 
+from kith.memory import release_free_memory
 from pages.sentences import TOKENIZER_FILE, WEIGHTS_FILE, SentenceModel
 
 _FILES = [TOKENIZER_FILE, WEIGHTS_FILE]
 _loading = threading.Lock()
+_loaded: dict[tuple[str, Path], SentenceModel] = {}
 
 
 def sentence_model() -> SentenceModel | None:
     """The model, or None while Kith has to match by words alone."""
-    if not is_present():
-        return None
-    with _loading:
-        return _load(_folder())
+    key = settings.MODEL, settings.DATA_DIR
+    if key not in _loaded and is_present():
+        with _loading:
+            if key not in _loaded:
+                _loaded[key] = SentenceModel(_folder())
+                release_free_memory()
+    return _loaded.get(key)
 
 
 def is_wanted() -> bool:
@@ -39,8 +43,3 @@ def download() -> None:
 def _folder() -> Path:
     given = Path(settings.MODEL).expanduser()
     return given if given.is_dir() else settings.DATA_DIR / "models" / settings.MODEL
-
-
-@cache
-def _load(folder: Path) -> SentenceModel:
-    return SentenceModel(folder)

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from community.models import Community, Link, Member, Membership, Open, Recommendation, Search
@@ -12,6 +14,7 @@ from community.recommending import RecommendedLink, changes
 from community.signals import result_opened
 from kith import live
 from kith.database import lock
+from kith.prepared import Prepared, columns, instance
 from pages.hits import Hit
 
 
@@ -28,22 +31,32 @@ def record_search(
     at = at or timezone.now()
     lock(Member, member.pk)
     # Read again under the write lock: a stricter choice may have been made this very moment.
-    membership = membership and member.memberships.filter(pk=membership.pk).first()
-    search, _ = Search.objects.update_or_create(
+    rows = _membership(member.pk, membership.pk) if membership else []
+    if not rows:
+        return member.searches.update_or_create(
+            membership=None, day=at.date(), text=text, defaults={"at": at, "is_shared": False}
+        )[0]
+    membership = instance(Membership, rows[0])
+    search = Search(
         member=member,
         membership=membership,
         day=at.date(),
         text=text,
-        defaults={"at": at, "is_shared": bool(membership and membership.contributes)},
+        at=at,
+        is_shared=membership.contributes,
     )
-    if membership:
-        changes.journal(membership.community_id, searches=[search.pk])
-        providers = {item.link.pk: item.provider_ids for item in promoted}
-        still_there = Link.objects.filter(pk__in=providers).values_list("pk", flat=True)
+    Search.objects.bulk_create(
+        [search],
+        update_conflicts=True,
+        unique_fields=["membership", "day", "text"],
+        update_fields=["at", "is_shared"],
+    )
+    changes.journal(membership.community_id, searches=[search.pk])
+    if providers := {item.link.pk: item.provider_ids for item in promoted}:
         Recommendation.objects.bulk_create(
             [
-                Recommendation(search=search, link_id=pk, providers=providers[pk])
-                for pk in still_there
+                Recommendation(search_id=search.pk, link_id=pk, providers=providers[pk])
+                for [pk] in _still_there(list(providers))
             ],
             ignore_conflicts=True,
         )
@@ -62,9 +75,9 @@ def record_open(
     search = member.searches.select_related("membership").filter(pk=search_id).first()
     if search is None or is_off_limits(member, hit.address, hit.title):
         return
-    if search.membership:
+    if search.membership and (shown := _unopened_recommendation(search.pk, hit.address.key)):
         changes.journal(search.membership.community_id, searches=[search.pk])
-        search.recommendations.filter(link__key=hit.address.key).update(is_opened=True)
+        Recommendation.objects.filter(pk=shown[0][0]).update(is_opened=True)
     if may_share and search.is_shared and search.membership:
         vouch(search.membership, hit, search, at=at)
     result_opened.send(sender=None, member=member, hit=hit, search=search)
@@ -98,7 +111,7 @@ def vouch(
     elif created or share:
         changes.evidence_changed(community_id, [link.pk])
     if created or share:
-        live.publish(membership.community.topic, link=link.pk, by=membership.pk)
+        live.publish(Community(pk=community_id).topic, link=link.pk, by=membership.pk)
     return opened
 
 
@@ -112,3 +125,19 @@ def ensure_link(community_id: int, hit: Hit, *, retitle: bool) -> Link:
         Link.objects.filter(pk=link.pk).update(**described)
         changes.evidence_changed(community_id, [link.pk])
     return link
+
+
+@Prepared
+def _membership(member_id: int, pk: int) -> QuerySet[Membership, Any]:
+    return Membership.objects.filter(pk=pk, member=member_id).values_list(*columns(Membership))
+
+
+@Prepared
+def _still_there(link_ids: list[int]) -> QuerySet[Link, Any]:
+    return Link.objects.filter(pk__in=link_ids).values_list("pk")
+
+
+@Prepared
+def _unopened_recommendation(search_id: int, key: str) -> QuerySet[Recommendation, Any]:
+    unopened = Recommendation.objects.filter(search=search_id, link__key=key, is_opened=False)
+    return unopened.values_list("pk")

@@ -381,7 +381,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='rule',
-            index=models.Index(fields=['community', 'words', 'membership'], name='community_r_communi_e74a72_idx'),
+            index=models.Index(fields=['community', 'words', 'membership', 'link', 'opens', 'members'], name='community_r_communi_8e30b8_idx'),
         ),
         migrations.AddIndex(
             model_name='rule',

@@ -25,7 +25,8 @@ class Rule(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["community", "words", "membership"]),
+            # With the counts, so that a search reads nothing but the index.
+            models.Index(fields=["community", "words", "membership", "link", "opens", "members"]),
             models.Index(
                 fields=["community", "-members", "-opens"],
                 condition=~models.Q(spelling=""),

@@ -3,21 +3,26 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from community.models import Link, Open, Recommendation, Search
 from community.models.rules import Change
-from community.recommending.changes import IDS_PER_QUERY, batches
+from community.recommending import rows
+from community.recommending.changes import batches
 from community.sics.constants import CONSTANTS
 from community.sics.memory import Memory, Rows, in_days
+from kith.memory import release_free_memory
 
-ROWS_AT_ONCE = 10_000
+ROWS_AT_ONCE = 2000
+MOST_TO_CATCH_UP = 10_000  # Ids in the journal. Past that, loading afresh takes less memory.
+
+Position = tuple[int, UUID | None]  # The id and stamp of an entry in the journal
+_NO_ENTRY: Position = 0, None
 
 
 class _Index:
@@ -25,77 +30,71 @@ class _Index:
         self.community_id = community_id
         self.lock = threading.Lock()
         self.memory = Memory(0)
-        self._position: tuple[int, UUID] | None = None  # The last entry of the journal taken in
+        self._position: Position | None = None  # The last entry taken in
 
     def refresh(self) -> None:
         # Cleared meanwhile, so that a failure halfway leads to a fresh start.
         position, self._position = self._position, None
         self._position = (position and self._catch_up(position)) or self._load()
 
-    def _load(self) -> tuple[int, UUID] | None:
+    def _load(self) -> Position:
+        community = self.community_id
         # Read first: taking in a change twice does no harm, and missing one would.
-        position = self._journal().values_list("pk", "stamp").last()
-        self.memory = Memory(in_days(timezone.now()))
-        self._read_links(community=self.community_id)
-        self._read_searches(Q(membership__community=self.community_id))
-        self._read_evidence(Q(link__community=self.community_id))
-        self.memory.settle()
-        return position
+        position = Change.objects.filter(community=community).values_list("pk", "stamp").last()
+        memory = self.memory = Memory(in_days(timezone.now()))
+        _stream(memory.add_links, rows.links.queryset(community=community))
+        _stream(memory.add_pins, rows.pins.queryset(community=community))
+        _stream(memory.add_meanings, rows.centres.queryset(settings.MODEL, community=community))
+        _stream(memory.add_searches, rows.searches.queryset(membership__community=community))
+        _stream(memory.add_opens, rows.opens.queryset(membership__community=community))
+        _stream(memory.add_shown, rows.shown.queryset(_lapsed(), link__community=community))
+        memory.settle()
+        release_free_memory()
+        return position or _NO_ENTRY
 
-    def _catch_up(self, position: tuple[int, UUID]) -> tuple[int, UUID] | None:
-        """The new position, or None if starting afresh is needed or quicker."""
-        entries = self._journal().filter(pk__gte=position[0])
-        changes = list(entries)
-        if not changes or changes[0].stamp != position[1] or self.memory.is_cluttered:
+    def _catch_up(self, position: Position) -> Position | None:
+        """The new position, or None if starting afresh is needed or better."""
+        entries = rows.journal(self.community_id, position[0])
+        positions = [(pk, stamp) for pk, stamp, *_ in entries] or [_NO_ENTRY]
+        if positions[0] != position or self.memory.is_cluttered:
             return None
-        links = {pk for change in changes[1:] for pk in change.links}
-        evidence = {pk for change in changes[1:] for pk in change.evidence}
-        searches = {pk for change in changes[1:] for pk in change.searches}
-        if len(links) + len(evidence) + len(searches) > IDS_PER_QUERY:
+        links, evidence, searches = (
+            list({pk for entry in entries[1:] for pk in entry[column]}) for column in (2, 3, 4)
+        )
+        if len(links) + len(evidence) + len(searches) > MOST_TO_CATCH_UP:
             return None
+        memory = self.memory
         if links:
-            self.memory.drop_links(links)
-            self._read_links(pk__in=links)
-        if evidence or searches:
-            self.memory.drop_evidence(evidence, searches)
-            self._read_searches(Q(pk__in=searches))
-            self._read_evidence(
-                Q(search__in=searches) | (Q(link__in=evidence) if evidence else Q())
-            )
-            self.memory.settle()
-        return changes[-1].pk, changes[-1].stamp
+            memory.drop_links(links)
+            _feed(memory.add_links, rows.links(pk__in=links))
+            _feed(memory.add_pins, rows.pins(pk__in=links))
+            _feed(memory.add_meanings, rows.centres(settings.MODEL, pk__in=links))
+        if searches:
+            memory.drop_searches(searches)
+            _feed(memory.add_searches, rows.searches(pk__in=searches))
+            self._read_evidence(search__in=searches)
+        if evidence:
+            memory.drop_evidence_of(evidence)
+            self._read_evidence(link__in=evidence)
+        memory.settle()
+        return positions[-1]
 
-    def _journal(self) -> QuerySet[Change]:
-        return Change.objects.filter(community=self.community_id).order_by("pk")
-
-    def _read_links(self, **which: object) -> None:
-        links = Link.objects.recommendable().filter(**which)
-        _feed(self.memory.add_links, links, "pk title")
-        _feed(self.memory.add_pins, links.filter(pins__isnull=False), "pk pins__words")
-        embedded = links.filter(meaning__model=settings.MODEL)
-        _feed(self.memory.add_meanings, embedded, "pk meaning__centre")
-
-    def _read_searches(self, which: Q) -> None:
-        searches = Search.objects.filter(which)
-        _feed(self.memory.add_searches, searches, "pk membership text at is_shared")
-
-    def _read_evidence(self, which: Q) -> None:
-        _feed(
-            self.memory.add_opens,
-            Open.objects.filter(which),
-            "pk search link membership search__text note at is_named is_share",
-        )
-        recent = Q(search__at__gt=timezone.now() - timedelta(days=CONSTANTS.feedback_days))
-        _feed(
-            self.memory.add_shown,
-            Recommendation.objects.filter(which, recent | Q(is_useful__isnull=False)),
-            "search link search__membership search__text search__at search__is_shared"
-            " providers is_opened is_useful",
-        )
+    def _read_evidence(self, **which: list[int]) -> None:
+        _feed(self.memory.add_opens, rows.opens(**which))
+        _feed(self.memory.add_shown, rows.shown(_lapsed(), **which))
 
 
-def _feed(add: Callable[[Rows], None], rows: QuerySet[Any], fields: str) -> None:
-    for batch in batches(rows.values_list(*fields.split()).iterator(), ROWS_AT_ONCE):
+def _lapsed() -> datetime:
+    return timezone.now() - timedelta(days=CONSTANTS.feedback_days)
+
+
+def _feed(add: Callable[[Rows], None], found: Rows) -> None:
+    if found:
+        add(found)
+
+
+def _stream(add: Callable[[Rows], None], found: QuerySet[Any, Any]) -> None:
+    for batch in batches(found.iterator(ROWS_AT_ONCE), ROWS_AT_ONCE):
         add(batch)
 
 
@@ -110,3 +109,7 @@ def remembering(community_id: int) -> Iterator[Memory]:
     with index.lock:
         index.refresh()
         yield index.memory
+
+
+def discard(community_id: int) -> None:
+    _indexes.pop((community_id, settings.MODEL), None)

@@ -36,7 +36,7 @@ class Composer:
         self.features = pool.features | self._meaning_features() | self._social_features()
         self.relevance = pool.relevance(self.features["closest_cosine"])
 
-    def rank(self) -> list[RankedLink]:
+    def rank(self, *, promoted_only: bool = False) -> list[RankedLink]:
         pool = self.pool
         fitted = CONSTANTS.link_by_meaning if pool.has_meaning else CONSTANTS.link_by_words
         score = self._below_crowds(weigh(self.features, {**fitted, **CONSTANTS.link_feedback}))
@@ -47,10 +47,10 @@ class Composer:
         order = np.lexsort([ids, -score, -confidence.round(6), self.unwanted, ~pool.pinned])
         order = order[listed[order]][: self.limit]
         promoted = self._promote(order, score)
-        order = np.concatenate([promoted, order[~np.isin(order, promoted)]]).astype(np.intp)
+        others = [] if promoted_only else [p for p in order.tolist() if p not in promoted]
         return [
             self._describe(place, place in promoted, searches if confidence[place] > 0 else 0)
-            for place in order.tolist()
+            for place in promoted + others
         ]
 
     def _promote(self, order: Array, score: Array) -> list[int]:
@@ -98,8 +98,8 @@ class Composer:
         pairs, votes = count_votes(opens["pair"][rows[pooled]], opens["at"][rows[pooled]])
         links, members = unpair(pairs)
         voted = pool.links.searchsorted(links)
-        self.rule_opens = totals(places, 1, pool.size)
-        self.rule_members = totals(voted, 1, pool.size)
+        self.rule_opens = totals(places, None, pool.size)
+        self.rule_members = totals(voted, None, pool.size)
         self.plain_votes = totals(voted, votes, pool.size)
         votes = totals(voted, votes * self.peers.influence[members], pool.size)
         votes = np.where(votes > 0, np.maximum(votes + self.verdicts, 0.01), 0)
@@ -135,7 +135,7 @@ class Composer:
         if reading := pool.request.reading:
             places = np.flatnonzero(self.shortlisted & pool.embedded)
             ids = self.memory.links["id"][pool.links[places]].tolist()
-            if stored := self.theory.vectors(ids):
+            if ids and (stored := self.theory.vectors(ids)):
                 places = places[[id_ in stored for id_ in ids]]
                 packed = [stored[id_] for id_ in ids if id_ in stored]
                 title[places], closest[places] = closeness(reading.vector, packed)

@@ -7,7 +7,7 @@ import numpy as np
 
 from community.sics.constants import CONSTANTS
 from community.sics.memory import Memory
-from community.sics.table import Array, distinct, totals
+from community.sics.table import Array, totals
 from community.sics.wordings import root_of
 from pages.text.terms import keywords
 
@@ -75,7 +75,7 @@ class WordScores:
             [titles["wording"][by_title], opens["wording"][by_query], opens["note"][by_note]]
         ).astype(np.intp)
 
-        self.links = distinct(self.mention_link).astype(np.intp)
+        [self.links] = (np.bincount(self.mention_link) > 0).nonzero()
         place_of = np.zeros(memory.links.size, np.intp)
         place_of[self.links] = np.arange(len(self.links))
         places = place_of[self.mention_link]

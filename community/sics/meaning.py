@@ -10,6 +10,8 @@ from community.sics.table import Array, Table, best
 from pages.sentences import SentenceModel
 from pages.text.terms import words
 
+_ROWS_IN_CACHE = 128  # As floats, so many vectors fit the processor's cache.
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -38,12 +40,14 @@ def pack(vectors: Array) -> bytes:
 
 
 def unpack(packed: bytes, dimensions: int) -> Array:
-    return _unit(np.frombuffer(packed, np.int8).reshape(-1, dimensions))
+    floats = np.frombuffer(packed, np.int8).reshape(-1, dimensions).astype(np.float32)
+    unit: Array = floats / np.linalg.norm(floats, axis=1, keepdims=True)
+    return unit
 
 
 def closeness(query: Array, packed: Sequence[bytes]) -> tuple[Array, Array]:
     """For each link: the cosine to its title, which is its first vector, and its best cosine."""
-    cosines = unpack(b"".join(packed), len(query)) @ query
+    cosines = _cosines(np.frombuffer(b"".join(packed), np.int8).reshape(-1, len(query)), query)
     counts = np.array([len(vectors) // len(query) for vectors in packed])
     starts = counts.cumsum() - counts
     return cosines[starts], np.maximum.reduceat(cosines, starts)
@@ -73,7 +77,8 @@ class Meanings:
                 self._table[column][links] = 0
 
     def knows(self, links: Array) -> Array:
-        known: Array = np.append(self._table["known"], False)[links.clip(max=self._table.size)]
+        known = links < self._table.size
+        known[known] = self._table["known"][links[known]]
         return known
 
     def nearest(self, query: Array) -> Array:
@@ -90,14 +95,16 @@ class Meanings:
     def cosines(self, query: Array, known_links: Array) -> Array:
         if not len(known_links):
             return np.zeros(0)
-        cosines: Array = _unit(self._table["centre"][known_links]) @ query
-        return cosines
+        return _cosines(self._table["centre"][known_links], query)
 
 
-def _unit(rows: Array) -> Array:
-    floats = rows.astype(np.float32)
-    floats /= np.sqrt(np.einsum("ij,ij->i", floats, floats))[:, None]
-    return floats
+def _cosines(rows: Array, query: Array) -> Array:
+    cosines = np.empty(len(rows), np.float32)
+    for start in range(0, len(rows), _ROWS_IN_CACHE):
+        floats = rows[start : start + _ROWS_IN_CACHE].astype(np.float32)
+        lengths = np.sqrt(np.vecdot(floats, floats))
+        cosines[start : start + _ROWS_IN_CACHE] = np.vecdot(floats, query) / lengths
+    return cosines
 
 
 def _signs(rows: Array) -> Array:

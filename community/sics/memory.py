@@ -2,21 +2,23 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from community.sics.constants import CONSTANTS
 from community.sics.meaning import Meanings
-from community.sics.table import Array, Register, Table, distinct, maxima, totals
-from community.sics.wordings import Wordings
+from community.sics.table import Array, Register, Table, distinct, maxima, places_in, totals
+from community.sics.wordings import EMPTY, Wordings
 from pages.text.terms import keywords
 
-Rows = Sequence[tuple[Any, ...]]
+Rows = Sequence[Sequence[Any]]
 
 NOBODY = 0  # The member in row 0, who fills unused places
 _MEMBER_BITS = 24
 _DAY_BITS = 16
+_VERDICTS = {True: 1, None: 0, False: -1}
 
 
 def in_days(moment: datetime) -> float:
@@ -127,46 +129,58 @@ class Memory:
             search=ids,
             member=self.members.enter(members),
             wording=self.wordings.enter_queries(texts),
-            at=[in_days(moment) for moment in at],
+            at=at,
             shared=shared,
         )
 
     def add_opens(self, rows: Rows) -> None:
-        ids, searches, link_ids, members, texts, notes, at, named, shared = zip(*rows, strict=True)
+        ids, search_ids, link_ids, members, notes, at, named, shared = zip(*rows, strict=True)
+        searches = np.array([search or 0 for search in search_ids])
+        known, sources = self._searches(searches)
+        wordings = np.full(len(rows), EMPTY)
+        wordings[known] = self.searches["wording"][sources]
         links = self.links.enter(link_ids)
         pairs = pair_of(links, self.members.enter(members))
-        self.opens.append(
-            len(rows),
+        self.opens.append_where(
+            known | (searches == 0),
             id=ids,
-            search=[search or 0 for search in searches],
+            search=searches,
             link=links,
             pair=pairs,
-            wording=self.wordings.enter_queries(texts),
+            wording=wordings,
             note=self.wordings.enter(notes),
-            at=[in_days(moment) for moment in at],
+            at=at,
             named=named,
             shared=shared,
         )
         self._unsettled.append(pairs)
 
     def add_shown(self, rows: Rows) -> None:
-        searches, links, members, texts, at, shared, providers, opened, useful = zip(
-            *rows, strict=True
-        )
+        known, sources = self._searches(np.array([search for search, *_ in rows]))
+        if not len(sources):
+            return
+        _, links, providers, opened, useful = zip(*compress(rows, known), strict=True)
         width = CONSTANTS.names_shown
         padded = (id_ for ids in providers for id_ in (ids + [NOBODY] * width)[:width])
+        of_search = "search", "member", "wording", "at", "shared"
         self.shown.append(
-            len(rows),
-            search=searches,
+            len(sources),
+            **{column: self.searches[column][sources] for column in of_search},
             link=self.links.enter(links),
-            member=self.members.enter(members),
-            wording=self.wordings.enter_queries(texts),
-            at=[in_days(moment) for moment in at],
-            shared=shared,
             providers=self.members.enter(padded).reshape(-1, width),
             opened=opened,
-            verdict=[{True: 1, None: 0, False: -1}[verdict] for verdict in useful],
+            verdict=[_VERDICTS[verdict] for verdict in useful],
         )
+
+    def _searches(self, ids: Array) -> tuple[Array, Array]:
+        """Which of these searches are known, and their rows.
+
+        Any other is newer than the journal as it was read, and will come with its evidence.
+        """
+        rows = self.searches.find("search", distinct(ids))
+        rows = rows[self.searches["search"][rows].argsort()]
+        known, places = places_in(self.searches["search"][rows], ids)
+        return known, rows[places]
 
     def drop_links(self, ids: Collection[int]) -> None:
         """Forget what the links are: their titles, pins and vectors."""
@@ -177,19 +191,24 @@ class Memory:
         for link in links.tolist():
             self.pins.pop(link, None)
 
-    def drop_evidence(self, link_ids: Collection[int], search_ids: Collection[int]) -> None:
-        """Forget the searches, and all opens and recommendations in them or of these links."""
-        self.searches.strike("search", list(search_ids))
-        for column, values in ("link", self.links.known(link_ids)), ("search", list(search_ids)):
-            if len(values):
-                self.shown.strike(column, values)
-                self._unsettled.append(self.opens["pair"][self.opens.strike(column, values)])
+    def drop_searches(self, ids: list[int]) -> None:
+        """Forget the searches, with their opens and recommendations."""
+        if len(self.searches.strike("search", ids)):
+            self._drop_evidence("search", np.array(ids))
+
+    def drop_evidence_of(self, link_ids: Collection[int]) -> None:
+        self._drop_evidence("link", self.links.known(link_ids))
+
+    def _drop_evidence(self, column: str, values: Array) -> None:
+        self.shown.strike(column, values)
+        if len(struck := self.opens.strike(column, values)):
+            self._unsettled.append(self.opens["pair"][struck])
 
     def settle(self) -> None:
         """Count again whatever depends on the opens that came or went."""
-        pairs = distinct(np.concatenate([np.zeros(0, np.int64), *self._unsettled]))
-        self._unsettled.clear()
-        if len(pairs):
+        if self._unsettled:
+            pairs = distinct(np.concatenate(self._unsettled))
+            self._unsettled.clear()
             links, members = unpair(pairs)
             self._count_pairs(pairs)
             self._count_links(distinct(links))
@@ -201,7 +220,7 @@ class Memory:
         at, named = opens["at"][rows], opens["named"][rows]
         pairs, votes = count_votes(opens["pair"][rows], at)
         groups, size = pairs.searchsorted(opens["pair"][rows]), len(pairs)
-        opens["weight"][rows] = (votes / totals(groups, 1, size))[groups]
+        opens["weight"][rows] = (votes / totals(groups, None, size))[groups]
         lengths = self.wordings.texts["length"]
         length = lengths[opens["wording"][rows]] + lengths[opens["note"][rows]]
         links, members = unpair(pairs)
@@ -223,7 +242,7 @@ class Memory:
         rows = self.votes.find("link", links)
         groups, votes = links.searchsorted(self.votes["link"][rows]), self.votes["vote"][rows]
         for column, values in {
-            "voters": np.ones(len(rows)),
+            "voters": None,
             "recent": np.sqrt(votes) * self.faded(self.votes["at"][rows], CONSTANTS.link_half_life),
             "length": self.votes["length"][rows],
         }.items():
@@ -234,7 +253,7 @@ class Memory:
         groups = members.searchsorted(self.votes["member"][rows])
         named, at = self.votes["named_open"][rows] > 0, self.votes["named_at"][rows]
         for column, values in {
-            "links": np.ones(len(rows)),
+            "links": None,
             "named": named,
             "month": named * self.faded(at, CONSTANTS.short_half_life),
             "half_year": named * self.faded(at, CONSTANTS.long_half_life),

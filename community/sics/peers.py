@@ -6,7 +6,7 @@ import numpy as np
 
 from community.sics.constants import CONSTANTS
 from community.sics.memory import NOBODY, Memory
-from community.sics.table import Array, best, distinct, totals
+from community.sics.table import Array, among, best, distinct, totals
 
 
 class Peers:
@@ -22,13 +22,16 @@ class Peers:
         """What each member's vote weighs for this searcher: 1 for a stranger."""
         memory, votes = self.memory, self.memory.votes
         mine = votes["link"][votes.find("member", [self.me])]
-        # A link that few opened says the most about them, and is the cheapest to look up.
-        mine = mine[np.lexsort([memory.links["id"][mine], memory.links["voters"][mine]])]
-        mine = mine[memory.links["voters"][mine].cumsum() <= CONSTANTS.likeness_rows]
+        voters = memory.links["voters"][mine]
+        if voters.sum() > CONSTANTS.likeness_rows:
+            # A link that few opened says the most about them, and is the cheapest to look up.
+            rarest = (voters.astype(np.int64) << 40 | memory.links["id"][mine]).argsort()
+            kept = np.sort(rarest[voters[rarest].cumsum() <= CONSTANTS.likeness_rows])
+            mine, voters = mine[kept], voters[kept]
+        telling = np.zeros(memory.links.size)
+        telling[mine] = np.log((np.count_nonzero(memory.members["links"]) + 1) / voters)
         rows = votes.find("link", mine)
-        voters = memory.links["voters"][votes["link"][rows]]
-        telling = np.log((np.count_nonzero(memory.members["links"]) + 1) / voters)
-        overlap = totals(votes["member"][rows], telling, self.size)
+        overlap = totals(votes["member"][rows], telling[votes["link"][rows]], self.size)
         likeness = overlap / np.sqrt(memory.members["links"][: self.size].clip(1))
         likeness[self.me] = 0
         likeness /= likeness.max(initial=1e-9)
@@ -67,7 +70,7 @@ class Peers:
             rows = rows[shown["shared"][rows] & shown["opened"][rows]]
             theirs = opens.find("search", distinct(shown["search"][rows]))
             named_searches = opens["search"][theirs[opens["named"][theirs]]]
-            rows = rows[np.isin(shown["search"][rows], named_searches)]
+            rows = rows[among(shown["search"][rows], named_searches)]
             passed_on = np.minimum(trust[colleague], self._trust(rows, colleague))
             referrer[passed_on > strength] = colleague
             strength = np.maximum(strength, passed_on)

@@ -9,7 +9,7 @@ from community.sics.constants import CONSTANTS
 from community.sics.memory import NOBODY
 from community.sics.peers import Peers
 from community.sics.pool import Features, Pool, weigh
-from community.sics.table import maxima, totals
+from community.sics.table import among, maxima, totals
 from community.sics.theory import Theory, covering_keys
 from pages.text.terms import terms
 
@@ -53,7 +53,7 @@ class Matchmaker:
         self.is_expert = self.features["expertise"] > 0
         self.listed = self.nameable & ((self.relevance >= CONSTANTS.related) | self.is_expert)
 
-    def rank(self, limit: int) -> list[RankedPerson]:
+    def rank(self, limit: int, *, promoted_only: bool = False) -> list[RankedPerson]:
         sure = self.listed & ((self.finds > 0) | self.is_expert)
         if not sure.any() and self.relevance.max() < CONSTANTS.listed:
             return []
@@ -66,8 +66,9 @@ class Matchmaker:
         order = np.lexsort([ids, -score])
         promoted = order[sure[order]][: min(limit, CONSTANTS.promoted)]
         # Busier members with loosely related finds must not crowd out those with the very thing.
-        others = order[self.listed[order] & ~np.isin(order, promoted)][: limit - len(promoted)]
-        order = order[np.isin(order, [*promoted, *others])]
+        room = 0 if promoted_only else limit - len(promoted)
+        others = order[self.listed[order] & ~among(order, promoted)][:room]
+        order = order[among(order, [*promoted, *others])]
         return [
             RankedPerson(
                 member_id=int(ids[member]),
@@ -110,8 +111,9 @@ class Matchmaker:
             expertise[member] = covered * (covered >= CONSTANTS.expert_coverage)
         if len(match.covered_opens) >= CONSTANTS.min_count:
             counts = theory.member_rules(covering_keys(match.terms))
-            for member_id, count in counts.items():
-                rule[self.memory.members.known([member_id])] = count / len(match.covered_opens)
+            row_of = self.memory.members.row_of
+            for member_id in counts.keys() & row_of.keys():
+                rule[row_of[member_id]] = counts[member_id] / len(match.covered_opens)
         return {
             "expertise": expertise,
             "rule": rule.clip(max=1),

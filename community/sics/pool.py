@@ -9,7 +9,7 @@ from community.sics.constants import CONSTANTS, Weights
 from community.sics.matching import Match, WordScores, query_terms
 from community.sics.meaning import Reading
 from community.sics.memory import Memory
-from community.sics.table import Array, best, distinct, maxima, places_in, totals
+from community.sics.table import Array, among, best, distinct, maxima, places_in, totals
 from pages.text.terms import terms
 
 Features = dict[str, Array]
@@ -46,7 +46,7 @@ class Pool:
         ]
         self.links = self._gather(np.array(pinned, np.intp))
         self.size = len(self.links)
-        self.pinned = np.isin(self.links, pinned)
+        self.pinned = among(self.links, pinned)
         self.features = self._word_features() | self._standing()
         self.embedded = memory.meanings.knows(self.links) & self.has_meaning
         self.cosine = self._cosine()
@@ -86,7 +86,7 @@ class Pool:
         if reading := self.request.reading:
             sources.append(memory.meanings.nearest(reading.vector))
         links = distinct(np.concatenate(sources))
-        vouched = (memory.links["voters"][links] > 0) | np.isin(links, list(memory.pins))
+        vouched = (memory.links["voters"][links] > 0) | among(links, list(memory.pins))
         usable: Array = links[memory.links["usable"][links] & vouched]
         return usable
 

@@ -1,21 +1,27 @@
 """A small column store: rows are appended, struck out, and looked up by any integer column."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Array = NDArray[Any]
 
-_UNSORTED_ROWS = 2048  # Or a fiftieth of the table, before a column is sorted again
+_UNSORTED_ROWS = 1024  # Or a two-hundredth of the table, before a column is sorted again
+
+
+class _Sorted(NamedTuple):
+    order: Array  # Rows, by their value in one column
+    keys: Array  # The distinct values
+    starts: Array  # Where each of those begins in `order`, and then where the last one ends
 
 
 class Table:
     def __init__(self, **dtypes: DTypeLike) -> None:
         self._columns = {name: np.zeros(0, dtype) for name, dtype in dtypes.items()}
         self._columns["alive"] = np.zeros(0, bool)
-        self._sorted: dict[str, tuple[Array, Array]] = {}
+        self._sorted: dict[str, _Sorted] = {}
         self.size = 0
         self.struck = 0
 
@@ -28,25 +34,30 @@ class Table:
         if not count:
             return
         end = self.size + count
-        for name, column in self._columns.items():
-            if end > len(column):
+        if end > len(self._columns["alive"]):
+            for name, column in self._columns.items():
                 self._columns[name] = np.zeros((end * 5 // 4, *column.shape[1:]), column.dtype)
                 self._columns[name][: self.size] = column[: self.size]
         for name, value in {"alive": True, **values}.items():
             self._columns[name][self.size : end] = value
         self.size = end
 
+    def append_where(self, wanted: Array, **values: ArrayLike) -> None:
+        chosen = {name: np.asarray(value)[wanted] for name, value in values.items()}
+        self.append(np.count_nonzero(wanted), **chosen)
+
     def find(self, column: str, values: ArrayLike) -> Array:
         """The living rows that hold one of these distinct values."""
-        order, keys = self._sort(column)
+        order, keys, starts = self._sort(column)
         wanted = np.asarray(values, keys.dtype)
-        starts = keys.searchsorted(wanted)
-        counts = keys.searchsorted(wanted, "right") - starts
-        places = np.repeat(starts - counts.cumsum() + counts, counts) + np.arange(counts.sum())
-        rows = order[places].astype(np.intp)
-        if len(order) < self.size and len(wanted):
-            recent = np.isin(self[column][len(order) :], wanted)
-            rows = np.concatenate([rows, np.flatnonzero(recent) + len(order)])
+        _, places = places_in(keys, wanted)
+        ends = starts[places + 1]
+        counts = ends - starts[places]
+        spans = (ends - counts.cumsum()).repeat(counts)
+        rows = order[spans + np.arange(len(spans))].astype(np.intp)
+        if len(order) < self.size:
+            [recent] = among(self[column][len(order) :], wanted).nonzero()
+            rows = np.concatenate([rows, recent + len(order)])
         living: Array = rows[self["alive"][rows]] if self.struck else rows
         return living
 
@@ -56,11 +67,14 @@ class Table:
         self.struck += len(rows)
         return rows
 
-    def _sort(self, column: str) -> tuple[Array, Array]:
+    def _sort(self, column: str) -> _Sorted:
         known = self._sorted.get(column)
-        if known is None or self.size - len(known[0]) > max(_UNSORTED_ROWS, self.size // 50):
+        if known is None or self.size - len(known.order) > max(_UNSORTED_ROWS, self.size // 200):
             order = self[column].argsort().astype(np.int32)
-            known = self._sorted[column] = order, self[column][order]
+            values = self[column][order]
+            [starts] = _is_first(values).nonzero()
+            known = _Sorted(order, values[starts], np.append(starts, self.size).astype(np.int32))
+            self._sorted[column] = known
         return known
 
 
@@ -84,9 +98,9 @@ class Register(Table):
         return np.array([self.row_of[id_] for id_ in ids if id_ in self.row_of], np.intp)
 
 
-def totals(groups: Array, values: ArrayLike, size: int) -> Array:
-    """The sum of the values in each of the groups 0 to `size` - 1."""
-    return np.bincount(groups, np.broadcast_to(values, groups.shape), size).astype(float)
+def totals(groups: Array, values: Array | None, size: int) -> Array:
+    """The sum of the values in each of the groups 0 to `size` - 1, or else their count."""
+    return np.bincount(groups, values, size).astype(float, copy=False)
 
 
 def maxima(groups: Array, values: Array, size: int) -> Array:
@@ -99,9 +113,13 @@ def maxima(groups: Array, values: Array, size: int) -> Array:
 def distinct(values: Array) -> Array:
     """As `np.unique`, which hashes first and is then ten times slower on integers."""
     ordered = np.sort(values)
+    return ordered[_is_first(ordered)]
+
+
+def _is_first(ordered: Array) -> Array:
     is_first = np.ones(len(ordered), bool)
     is_first[1:] = ordered[1:] != ordered[:-1]
-    return ordered[is_first]
+    return is_first
 
 
 def best(scores: Array, count: int) -> Array:
@@ -114,5 +132,12 @@ def best(scores: Array, count: int) -> Array:
 def places_in(ordered: Array, values: Array) -> tuple[Array, Array]:
     """Which of the values occur in a sorted array, and where those that do are."""
     places = ordered.searchsorted(values)
-    occurs = np.append(ordered, -1)[places] == values
+    if not len(ordered):
+        return np.zeros(len(values), bool), places[:0]
+    occurs = ordered.take(places, mode="clip") == values
     return occurs, places[occurs]
+
+
+def among(values: Array, others: ArrayLike) -> Array:
+    """As `np.isin`, which takes longer to choose its method than this takes on short arrays."""
+    return places_in(np.sort(others), values)[0]

@@ -39,14 +39,14 @@ class Wordings:
         self._wording_of: dict[int, int] = {}
         self.enter([""])
 
-    def enter_queries(self, texts: Iterable[str | None]) -> list[int]:
-        return self.enter(text and sought(text) for text in texts)
+    def enter_queries(self, texts: Iterable[str]) -> list[int]:
+        return self.enter(map(sought, texts))
 
-    def enter(self, texts: Iterable[str | None]) -> list[int]:
+    def enter(self, texts: Iterable[str]) -> list[int]:
         """The number of each text's wording, new ones included."""
         numbers, lengths, posted_words, posted_wordings = [], [], [], []
         for text in texts:
-            folded = (text or "").lower()
+            folded = text.lower()
             number = self._wording_of.get(hash(folded))
             if number is None:
                 number = self._wording_of[hash(folded)] = len(self._wording_of)
