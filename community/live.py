@@ -12,4 +12,5 @@ class NoticesWatch(Watch[Member]):
         return [notices_topic(self.member.pk)]
 
     def render(self) -> str:
-        return render_to_string("community/_notices.html", {"user": self.member})
+        member = Member.objects.get(pk=self.member.pk)  # The socket's copy is as old as the socket.
+        return render_to_string("community/_notices.html", {"user": member})

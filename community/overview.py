@@ -1,12 +1,13 @@
 """What a community's own pages list. Privacy rule 4 is enforced here."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Count, Exists, Max, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Lower
-from django.db.models.lookups import GreaterThan
+from django.db.models.lookups import GreaterThan, IsNull
 from django.utils import timezone
 
 from community import recommending
@@ -14,7 +15,7 @@ from community.models import Community, Link, Membership, Open, Pin
 from community.privacy import CROWD
 
 LATELY = timedelta(days=14)
-OPENS_CONSIDERED = 1000
+OPENS_CONSIDERED = 500
 RULES_SHOWN = 10
 SUBJECTS_OFFERED = 8
 
@@ -24,18 +25,19 @@ class Find:
     link: Link
     names: list[str]
     members: int  # How many may be counted, named or not
-    notes: list[Open]
+    notes: list[tuple[str, str]]  # Each with the name of who wrote it
 
 
 def announceable(opens: QuerySet[Open]) -> QuerySet[Open]:
-    """The opens that may be told unasked: named ones, and those of a link that a crowd opened."""
-    crowd = (
-        Open.objects.filter(link=OuterRef("link"))
-        .values("link")
-        .annotate(members=Count("membership", distinct=True))
-        .filter(members__gte=CROWD)
-    )
-    return opens.filter(Q(is_named=True, membership__member__is_active=True) | Exists(crowd))
+    """The opens that may be told unasked: named ones, and those of a link that a crowd opened.
+
+    Each has a `name`, which is None unless it may be shown.
+    """
+    openers = Open.objects.filter(link=OuterRef("link")).values("membership").distinct()
+    named = Open.objects.named().filter(pk=OuterRef("pk")).values("membership__member__username")
+    # Stops at the member who makes it a crowd. Not Exists(), in which SQLite ignores DISTINCT.
+    is_crowd = IsNull(Subquery(openers[CROWD - 1 : CROWD]), False)
+    return opens.annotate(name=Subquery(named)).filter(Q(name__isnull=False) | is_crowd)
 
 
 def news_for(membership: Membership, link_ids: list[int], since: datetime) -> set[int]:
@@ -45,7 +47,7 @@ def news_for(membership: Membership, link_ids: list[int], since: datetime) -> se
 
 
 def front_page(community: Community) -> dict[str, Any]:
-    pins = Pin.objects.filter(link__community=community, link__is_gone=False)
+    pins = Pin.objects.filter(Exists(community.links.recommendable().filter(pk=OuterRef("link"))))
     return {
         "pins": list(pins.select_related("link").order_by("words")),
         "rules": recommending.start_here(community, RULES_SHOWN),
@@ -55,29 +57,33 @@ def front_page(community: Community) -> dict[str, Any]:
 
 def found_lately(community: Community, limit: int = 15) -> list[Find]:
     """By how many opened them. The order says nothing of when an unnamed member did."""
-    recent = Open.objects.filter(
-        membership__in=community.memberships.all(), at__gte=timezone.now() - LATELY
+    recent = Open.objects.filter(at__gte=timezone.now() - LATELY)
+    # A subquery for each row, so that the database walks back in time and stops at the limit.
+    here = Exists(community.links.recommendable().filter(pk=OuterRef("link")))
+    rows = (
+        announceable(recent.filter(here))
+        .order_by("-at")
+        .values_list("link", "membership", "name", "note")
     )
-    newest = Open.objects.filter(pk__in=recent.order_by("-pk").values("pk")[:OPENS_CONSIDERED])
-    counts = (
-        announceable(newest)
-        .filter(link__is_removed=False, link__is_gone=False)
-        .values_list("link")
-        .annotate(members=Count("membership", distinct=True))
-    )
-    named = newest.named().select_related("membership__member").order_by("-at")
-    members = dict(counts)
-    newest_named = dict(named.reverse().values_list("link", "at"))
-    never = timezone.now() - LATELY
-    best = sorted(members, key=lambda pk: (members[pk], newest_named.get(pk, never)), reverse=True)
-    links = Link.objects.prefetch_related(Prefetch("opens", named, "named")).in_bulk(best[:limit])
-    return [_find(links[pk], members[pk]) for pk in best[:limit] if pk in links]
-
-
-def _find(link: Link, members: int) -> Find:
-    named: list[Open] = link.named  # type: ignore[attr-defined]  # Prefetched
-    names = list(dict.fromkeys(opened.membership.name for opened in named))
-    return Find(link, names, members, [opened for opened in named if opened.note][:2])
+    members: dict[int, set[int]] = defaultdict(set)
+    named: dict[int, list[tuple[str, str]]] = defaultdict(list)  # Most recently found first
+    for link_id, membership_id, name, note in rows[:OPENS_CONSIDERED]:
+        members[link_id].add(membership_id)
+        if name:
+            named[link_id].append((name, note))
+    candidates = [*named, *sorted(members.keys() - named.keys())]
+    best = sorted(candidates, key=lambda pk: -len(members[pk]))[:limit]
+    links = Link.objects.in_bulk(best)
+    return [
+        Find(
+            links[pk],
+            names=list(dict.fromkeys(name for name, _ in named[pk])),
+            members=len(members[pk]),
+            notes=[(name, note) for name, note in named[pk] if note][:2],
+        )
+        for pk in best
+        if pk in links
+    ]
 
 
 def directory(community: Community) -> QuerySet[Membership]:

@@ -5,10 +5,9 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from community.actions import observing, sharing
-from community.actions.notices import notices_topic
+from community.actions import notices, observing, sharing
 from community.models import Membership, Question
-from kith import jobs, live, ratelimit
+from kith import jobs, ratelimit
 from pages.hits import Hit
 from pages.sensitive import holds_secret
 
@@ -36,6 +35,7 @@ def answer(question: Question, hit: Hit | None, note: str) -> None:
         question.url, question.title = hit.url, hit.title
     question.note, question.answered_at, question.is_read = note, timezone.now(), False
     question.save()
+    _refresh_notices(question.colleague)
     _tell(question.asker, question)
 
 
@@ -60,8 +60,8 @@ def share_answer(question: Question) -> None:
 
 @transaction.atomic
 def delete(question: Question) -> None:
-    _refresh_notices(question.awaited)
     question.delete()
+    _refresh_notices(question.awaited)
 
 
 def _tell(membership: Membership, question: Question) -> None:
@@ -72,4 +72,4 @@ def _tell(membership: Membership, question: Question) -> None:
 
 def _refresh_notices(membership: Membership) -> None:
     if membership.member_id:
-        live.publish(notices_topic(membership.member_id))
+        notices.refresh(membership.member_id)

@@ -20,6 +20,8 @@ class Member(AbstractUser):
 
     private_words = models.JSONField(default=list, editable=False)
     private_sites = models.JSONField(default=list, editable=False)
+    # Spares every page two queries while there is nothing to tell.
+    may_have_notices = models.BooleanField(default=False, editable=False)
 
     class Meta:
         constraints = [
