@@ -11,6 +11,7 @@ from django.utils.text import slugify
 
 from community.actions import forgetting
 from community.models import Community, Invitation, Member, Membership, Question
+from community.signals import deleting_member
 from kith import database, live, ratelimit
 
 INVITATIONS_PER_HOUR = 300
@@ -134,13 +135,15 @@ def set_active(member: Member, *, active: bool) -> None:
     forgetting.reconsider_links(list(links.distinct()))
 
 
-@transaction.atomic
 def delete_member(member: Member) -> None:
-    database.lock(Member, member.pk)
-    for membership in member.memberships.all():
-        leave(membership, keep_links=False)
-    live.publish_access_change(member.pk)
-    member.delete()
+    """Not for use in a transaction, which a long history would keep open for minutes."""
+    deleting_member.send(sender=None, member=member)
+    with transaction.atomic():
+        database.lock(Member, member.pk)
+        for membership in member.memberships.all():
+            leave(membership, keep_links=False)
+        live.publish_access_change(member.pk)
+        member.delete()
 
 
 @transaction.atomic

@@ -68,6 +68,19 @@ class MemberAdmin(DiscreetAdmin[Member]):
         elif "is_active" in form.changed_data:
             joining.set_active(obj, active=obj.is_active)
 
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would load every row of a history in order to count them."""
+        counts = {}
+        for relation in Member._meta.related_objects:
+            rows = relation.field.model._base_manager.filter(**{f"{relation.field.name}__in": objs})
+            if count := rows.count():
+                counts[rows.model._meta.verbose_name_plural] = count
+        return [str(chosen) for chosen in objs], counts, set(), []
+
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
+        """Without Django's transaction around it, which would stop every other writer."""
+        return self._delete_view(request, object_id, extra_context)  # type: ignore[attr-defined]
+
     def delete_model(self, request: HttpRequest, obj: Member) -> None:
         if obj != request.user:
             joining.delete_member(obj)

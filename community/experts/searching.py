@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-import numpy as np
 from django.db.models import Exists, OuterRef
 
 from community.models import Community
@@ -13,14 +12,10 @@ from community.recommending.changes import batches
 from pages import index
 from pages.hits import Hit
 from pages.query import Filters
-from pages.text.snippets import excerpt, may_contain
-from pages.text.terms import terms
+from pages.text.snippets import excerpt
 
 MAX_STRONG = 3
-STRONG_SHARE_IN_TITLE = 0.6
-# With more titles than this about the query, it names a subject rather than a page.
-MAX_RIVALS = 8
-MAX_PAGES_CHECKED = 1000
+MAX_MATCHES = 1000
 
 
 @dataclass(frozen=True)
@@ -35,10 +30,8 @@ def search_sites(
     """Best first, with the strong ones before all others."""
     filters = Filters.parse(text)
     ranking = index.search(shelf_of(community.pk), filters)
-    named = ranking.numbers[ranking.in_title >= STRONG_SHARE_IN_TITLE]
-    strong = named[: 0 if ranking.is_partial or len(named) > MAX_RIVALS else MAX_STRONG]
-    ids = np.concatenate([strong, ranking.numbers[~np.isin(ranking.numbers, strong)]])
-    pages = _visible(community, ids[:MAX_PAGES_CHECKED].tolist(), filters, offset + limit)
+    strong = ranking.named[:MAX_STRONG]
+    pages = _visible(community, ranking.after(strong)[:MAX_MATCHES].tolist(), offset + limit)
     return [
         SiteMatch(
             Hit(page.address, page.title, excerpt(page.text, filters.words)), page.pk in strong
@@ -47,25 +40,16 @@ def search_sites(
     ]
 
 
-def _visible(
-    community: Community, ids: list[int], filters: Filters, wanted: int
-) -> Iterator[SitePage]:
-    # The index has applied the other filters.
-    reads_text = filters.phrases or any(len(terms(wording)) > 1 for wording in filters.excluded)
+def _visible(community: Community, ids: list[int], wanted: int) -> Iterator[SitePage]:
     rows = (
         SitePage.objects.exclude(site__state=Site.State.REMOVED)
         .exclude(Exists(community.links.filter(key=OuterRef("key"), is_removed=True)))
         .only("url", "key", "title", "text")
     )
     seen = set()
-    for batch in batches(ids, 50 if reads_text else max(wanted, 5)):
+    for batch in batches(ids, max(wanted, 5)):
         found = rows.in_bulk(batch)
         for page in filter(None, map(found.get, batch)):
-            if page.key not in seen and not (reads_text and _fails(page, filters)):
+            if page.key not in seen:
                 seen.add(page.key)  # Sites may overlap.
                 yield page
-
-
-def _fails(page: SitePage, filters: Filters) -> bool:
-    text = f"{page.title}\n{page.text}"
-    return not (may_contain(text, filters.phrases) and filters.allows(page.address, text))

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.db import models
+from django.db.models.functions import Upper
 from django.utils import timezone
 
 from community.models.members import Community, Member, Membership
@@ -56,7 +57,10 @@ class Search(models.Model):
                 fields=["membership", "day", "text"], name="one_search_per_query_and_day"
             )
         ]
-        indexes = [models.Index(fields=["member", "at"])]
+        indexes = [
+            models.Index(fields=["member", "at"]),
+            models.Index("member", Upper("text"), name="searches_by_wording"),
+        ]
 
     def __str__(self) -> str:
         return f"Search {self.pk}"

@@ -6,7 +6,7 @@ document, so the ranking is computed here, and is the same on any database.
 
 from pages.index.describing import Document
 from pages.index.postings import Numbers
-from pages.index.ranking import Ranking, complete, search
+from pages.index.ranking import Ranking, complete, named, search
 from pages.index.shelving import discard, put, remove
 from pages.index.spelling import Respelling, respellings
 
@@ -17,6 +17,7 @@ __all__ = [
     "Respelling",
     "complete",
     "discard",
+    "named",
     "put",
     "remove",
     "respellings",

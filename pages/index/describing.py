@@ -1,10 +1,13 @@
-"""What a document is indexed by: its terms, each with a weight, and some labels."""
+"""What a document is indexed by: its terms, each with a weight, some labels, and a sketch."""
 
 import unicodedata
+from base64 import b64encode
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 from urllib.parse import unquote
+from zlib import crc32
 
 from pages.text.terms import (
     STOP_WORDS,
@@ -12,7 +15,7 @@ from pages.text.terms import (
     compounds,
     fold,
     joined_term,
-    terms_of_word,
+    terms,
     words,
 )
 
@@ -36,26 +39,33 @@ class Document:
     text: str = ""
 
 
-def weights(document: Document) -> dict[str, int]:
-    title, title_length = _count(document.title)
+class Description(NamedTuple):
+    weights: dict[str, int]
+    labels: set[str]  # What narrows a search without counting in its score
+    sketch: str
+
+
+def describe(document: Document) -> Description:
     # Not the query string, which is mostly noise.
-    address = unquote(document.url.partition("//")[2].partition("?")[0].removeprefix("www."))
-    body, length = _count(f"{' '.join(words(address))} {document.text}")
-    damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length / _USUAL_LENGTH)
-    density = {term: count / (count + damping) for term, count in body.items()}
-    brevity = _SHORT_TITLE / max(_SHORT_TITLE, title_length)
-    return {term: _grade(share**2) for term, share in density.items()} | {
-        term: GRADES + _grade((2 * brevity + density.get(term, 0)) / 3) for term in title
-    }
-
-
-def labels(document: Document) -> set[str]:
-    """What narrows a search without counting in its score."""
-    authority = document.url.partition("//")[2].partition("/")[0].partition("?")[0]
-    parts = authority.rpartition("@")[2].partition(":")[0].split(".")
-    return {site_label(".".join(parts[start:])) for start in range(len(parts))}.union(
+    place = document.url.partition("//")[2].partition("?")[0]
+    address = unquote(place.removeprefix("www."))
+    title, text = terms(document.title), terms(document.text)
+    body = terms(address) + text
+    weights = _weights(
+        in_title=title + _joined_terms(document.title) + _characters(document.title),
+        in_body=body + _joined_terms(document.text) + _characters(f"{address} {document.text}"),
+        title_length=len(title),
+        body_length=len(body),
+    )
+    labels = _site_labels(place.partition("/")[0]).union(
         *map(_opening_labels, words(document.title))
     )
+    return Description(weights, labels, f"{sketch(title)} {sketch(text)}")
+
+
+def sketch(in_order: list[str]) -> str:
+    """Four characters for each term, so that a text's sketch holds those of its phrases."""
+    return "".join(map(_mark, in_order))
 
 
 def site_label(site: str) -> str:
@@ -74,20 +84,50 @@ def _opening_labels(word: str) -> tuple[str, ...]:
     return tuple(opening_label(plain[:n]) for n in OPENING_LENGTHS if n <= len(plain))
 
 
-def _count(text: str) -> tuple[dict[str, int], int]:
-    """How often each term occurs in the text, and the text's length in terms."""
-    counts: dict[str, int] = {}
-    for word, times in Counter(words(text)).items():
-        for term in terms_of_word(word):
-            counts[term] = counts.get(term, 0) + times
-    length = sum(counts.values())
-    extras = list(map(joined_term, compounds(text)))
-    if not text.isascii():  # One character can be a whole word.
-        runs = UNSPACED_RUN.findall(unicodedata.normalize("NFKC", text))
-        extras += "".join(run for run in runs if len(run) > 1)
-    for term in extras:
-        counts[term] = counts.get(term, 0) + 1
-    return counts, length
+def _site_labels(authority: str) -> set[str]:
+    parts = authority.rpartition("@")[2].partition(":")[0].split(".")
+    return {site_label(".".join(parts[start:])) for start in range(len(parts))}
+
+
+@lru_cache(maxsize=50_000)
+def _mark(term: str) -> str:
+    return b64encode(crc32(term.encode()).to_bytes(4)[:3]).decode()
+
+
+def _joined_terms(text: str) -> list[str]:
+    return list(map(joined_term, compounds(text)))
+
+
+def _characters(text: str) -> list[str]:
+    """In Chinese or Japanese, one character can be a whole word."""
+    runs = [] if text.isascii() else UNSPACED_RUN.findall(unicodedata.normalize("NFKC", text))
+    return [character for run in runs if len(run) > 1 for character in run]
+
+
+def _weights(
+    *, in_title: list[str], in_body: list[str], title_length: int, body_length: int
+) -> dict[str, int]:
+    counts = Counter(in_body)
+    weights = {term: _body_weight(count, body_length) for term, count in counts.items()}
+    for term in in_title:
+        weights[term] = _title_weight(counts.get(term, 0), body_length, title_length)
+    return weights
+
+
+@lru_cache(maxsize=10_000)
+def _body_weight(count: int, body_length: int) -> int:
+    return _grade(_density(count, body_length) ** 2)
+
+
+@lru_cache(maxsize=10_000)
+def _title_weight(count: int, body_length: int, title_length: int) -> int:
+    brevity = _SHORT_TITLE / max(_SHORT_TITLE, title_length)
+    return GRADES + _grade((2 * brevity + _density(count, body_length)) / 3)
+
+
+def _density(count: int, length: int) -> float:
+    damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length / _USUAL_LENGTH)
+    return count / (count + damping)
 
 
 def _grade(share: float) -> int:

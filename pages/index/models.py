@@ -10,12 +10,20 @@ def new_salt() -> str:
     return secrets.token_hex(16)
 
 
+class ShelfManager(models.Manager["Shelf"]):
+    def named(self, name: str) -> "Shelf | None":
+        # Every search asks this, and building the query would take longer than running it.
+        return next(iter(self.raw("SELECT * FROM pages_shelf WHERE name = %s", [name])), None)
+
+
 class Shelf(models.Model):
     """Documents that are searched together, and ranked without regard to any others."""
 
     name = models.CharField(max_length=40, unique=True)
     salt = models.CharField(max_length=32, default=new_salt)
     size = models.PositiveIntegerField(default=0)
+
+    objects = ShelfManager()
 
     def __str__(self) -> str:
         return self.name
@@ -38,6 +46,7 @@ class Entry(models.Model):
     """A document's tokens. The database keeps the inverted index in step with this table."""
 
     shelf = models.ForeignKey(Shelf, models.CASCADE, related_name="entries")
+    sketch = models.TextField()  # Its terms in order, for finding phrases
     tokens = models.TextField()
 
     def __str__(self) -> str:

@@ -45,6 +45,20 @@ def holders(tokens: list[str], base: int, *, any_weight: bool = False) -> list[N
         return [np.fromstring(ids or "", np.int64, sep=",") for (ids,) in cursor.fetchall()]
 
 
+def count_holders(choices: list[list[str]], at_most: int) -> int:
+    """How many entries hold a token from each list. Far quicker than listing their holders."""
+    arguments: list[str] | list[list[str]]
+    if connection.vendor == "postgresql":
+        table, arguments = "pages_entry", choices
+        condition = " AND ".join(["pages_tokens(tokens) && %s::text[]"] * len(choices))
+    else:
+        table, condition = "pages_postings", "pages_postings MATCH %s"
+        arguments = [" AND ".join(f"({' OR '.join(tokens)})" for tokens in choices)]
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT 1 FROM {table} WHERE {condition} LIMIT {at_most:d}", arguments)
+        return len(cursor.fetchall())
+
+
 def compact(*, begin: bool) -> bool:
     """Do one short step of rewriting the index without what was deleted. Says if more remain."""
     if connection.vendor == "postgresql":

@@ -8,7 +8,8 @@ from django.db import transaction
 from django.db.models import F
 
 from kith import jobs
-from pages.index.describing import Document, labels, weights
+from kith.bulk import insert, listed
+from pages.index.describing import Document, describe
 from pages.index.models import Entry, Shelf
 
 COMPACT_AFTER = timedelta(minutes=10)
@@ -19,21 +20,16 @@ def put(shelf_name: str, documents: Iterable[Document]) -> None:
     """Index these documents, in place of any with the same numbers."""
     shelf, _ = Shelf.objects.select_for_update().get_or_create(name=shelf_name)
     digest = cache(shelf.digest)
-    tokens = {
-        shelf.base + document.number: " ".join(
-            [
-                *(f"{digest(term)}{weight}" for term, weight in weights(document).items()),
-                *map(digest, labels(document)),
-            ]
-        )
-        for document in documents
-    }
-    replaced, _ = Entry.objects.filter(pk__in=tokens).delete()
+    rows = {}
+    for document in documents:
+        weights, labels, sketch = describe(document)
+        tokens = [f"{digest(term)}{weight}" for term, weight in weights.items()]
+        pk = shelf.base + document.number
+        rows[pk] = (pk, shelf.pk, sketch, " ".join([*tokens, *map(digest, labels)]))
+    replaced, _ = Entry.objects.filter(pk__in=listed(rows)).delete()
     # FTS5 writes a new segment whenever an id is lower than the last.
-    Entry.objects.bulk_create(
-        Entry(id=pk, shelf_id=shelf.pk, tokens=tokens[pk]) for pk in sorted(tokens)
-    )
-    _resize(shelf, len(tokens) - replaced)
+    insert(Entry, ["id", "shelf", "sketch", "tokens"], sorted(rows.values()))
+    _resize(shelf, len(rows) - replaced)
 
 
 @transaction.atomic

@@ -22,7 +22,7 @@ def respellings(shelf_name: str, word: str) -> list[Respelling]:
     word = fold(word)
     if len(word) not in LENGTHS or not word.isalpha() or UNSPACED_RUN.match(word):
         return []
-    shelf = Shelf.objects.filter(name=shelf_name).first()
+    shelf = Shelf.objects.named(shelf_name)
     if shelf is None or any(map(len, holders_of(shelf, terms_of_word(word)))):
         return []
     guesses = sorted({term for guess in _slips(word) for term in terms_of_word(guess)})

@@ -65,6 +65,7 @@ class Migration(migrations.Migration):
             name="Entry",
             fields=[
                 ("id", id_field()),
+                ("sketch", models.TextField()),
                 ("tokens", models.TextField()),
                 (
                     "shelf",

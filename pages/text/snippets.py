@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from html import escape
 from itertools import chain, islice
 from typing import NamedTuple
@@ -17,7 +17,6 @@ from pages.text.terms import (
     fold,
     joined_term,
     keywords,
-    terms,
     terms_of_word,
 )
 
@@ -66,18 +65,6 @@ def excerpt(text: str, query: str) -> str:
     start = _passage_start(text, best)
     passage = one_line(text[start : start + 2 * SNIPPET_LENGTH], SNIPPET_LENGTH)
     return f"…{passage}" if start else passage
-
-
-def may_contain(text: str, phrases: Iterable[str]) -> bool:
-    """False only if the text lacks one of the phrases. Far quicker than analysing it."""
-    plain = fold(text)
-    for phrase in phrases:
-        openings = [re.escape(_opening(term)) for term in terms(phrase)]
-        in_a_row = [r"[^\W_]*+[\W_]*+".join(openings)]
-        patterns = in_a_row if phrase.isascii() else openings
-        if not all(re.search(pattern, plain) for pattern in patterns):
-            return False
-    return True
 
 
 def spelling_in(text: str, term: str) -> set[str]:

@@ -4,6 +4,7 @@ import re
 import threading
 import unicodedata
 from functools import lru_cache
+from itertools import chain
 
 import regex
 import Stemmer
@@ -20,6 +21,7 @@ _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー]"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{_UNSPACED}]"
 _SUFFIX = rf"\+\+(?![{_LETTER}--\p{{N}}])|#(?!{_LETTER})"  # C++, C++20 and C#, but not issue#12
 WORD = regex.compile(rf"{_UNSPACED}+|{_LETTER}+(?:{_SUFFIX})?", regex.V1)
+_ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:\+\+(?![A-Za-z])|#(?![A-Za-z0-9]))?")  # Much quicker
 UNSPACED_RUN = regex.compile(rf"{_UNSPACED}+")
 _COMPOUND = re.compile(r"\b[A-Za-z0-9]++(?:[.-][A-Za-z0-9]++)+\b")
 _ACCENTS = regex.compile(r"[\u0300-\u036f]")
@@ -30,12 +32,14 @@ _per_thread = threading.local()  # A stemmer has state.
 
 def words(text: str) -> list[str]:
     """The words of `text`, as they are spelled there."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text)
     return WORD.findall(unicodedata.normalize("NFKC", text))
 
 
 def terms(text: str) -> list[str]:
     """What `text` is indexed by: stems in lower case without accents, in order."""
-    return [term for word in words(text) for term in terms_of_word(word)]
+    return list(chain.from_iterable(map(terms_of_word, words(text))))
 
 
 def keywords(text: str) -> list[str]:
@@ -47,7 +51,7 @@ def keywords(text: str) -> list[str]:
 
 def compounds(text: str) -> list[str]:
     """Names such as Node.js and Wi-Fi, which people also write as one word."""
-    return _COMPOUND.findall(text)
+    return _COMPOUND.findall(text) if "." in text or "-" in text else []
 
 
 def joined_term(compound: str) -> str:

@@ -9,7 +9,6 @@ from community.actions.joining import delete_member
 from community.actions.notices import notify
 from community.models import Member
 from profiles.export.formats import as_json
-from profiles.finding.forgetting import forget_many_pages
 
 
 def export_for_administrator(member: Member) -> Iterator[str]:
@@ -21,14 +20,11 @@ def export_for_administrator(member: Member) -> Iterator[str]:
 def delete_account(member: Member) -> None:
     if member.is_superuser:
         _step_down(member)
-    # In one transaction, a long history would hold the write lock for many seconds.
-    forget_many_pages(member, member.pages.all())
-    with transaction.atomic():
-        # The admin site's log names what was changed.
-        for subject in [member, *member.memberships.all()]:
-            kind = ContentType.objects.get_for_model(subject)
-            LogEntry.objects.filter(content_type=kind, object_id=str(subject.pk)).delete()
-        delete_member(member)
+    # The admin site's log names what was changed.
+    for subject in [member, *member.memberships.all()]:
+        kind = ContentType.objects.get_for_model(subject)
+        LogEntry.objects.filter(content_type=kind, object_id=str(subject.pk)).delete()
+    delete_member(member)
 
 
 @transaction.atomic

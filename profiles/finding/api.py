@@ -42,9 +42,7 @@ class MatchOut(Schema):
 
 
 class FoundOut(Schema):
-    count: int | None = Field(
-        validation_alias="total", description="May be unknown for a quoted phrase."
-    )
+    count: int = Field(validation_alias="total")
     items: list[MatchOut] = Field(validation_alias="matches")
     has_more: bool
     partial: bool = Field(

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from community.actions.forgetting import forget_searches, withdraw_opens
@@ -16,7 +16,7 @@ from community.models import Member, Open, Recommendation, Search
 from profiles.history.actions import FORGET_BATCH, forget_pages, forget_visits
 from profiles.models import Page, Visit
 from profiles.models.finding import Expiry
-from profiles.models.imports import Bookmark
+from profiles.models.imports import Bookmark, Skip
 
 MAX_EXPIRY_DAYS = 3650
 REST = 0.3  # As a share of the time that a batch took
@@ -30,6 +30,8 @@ def on_site(pages: QuerySet[Page], site: str) -> QuerySet[Page]:
 
 def forget_site(member: Member, site: str) -> int:
     """Returns how many pages there were."""
+    # An import's list of what it left out quotes titles and addresses.
+    Skip.objects.filter(source__member=member, label__icontains=site).update(label="")
     return forget_many_pages(member, on_site(member.pages.all(), site))
 
 
@@ -45,16 +47,19 @@ class Traces:
     visits: QuerySet[Visit]
     searches: QuerySet[Search]
     opens: QuerySet[Open]
+    skips: QuerySet[Skip]  # They have no time of their own, so they go by their import's.
 
     @classmethod
     def between(cls, member: Member, start: datetime | None, end: datetime | None) -> "Traces":
         """With neither bound, visits of unknown date count too."""
         during = (Q(at__gte=start) if start else Q()) & (Q(at__lt=end) if end else Q())
+        imports = member.imports.alias(at=F("started_at")).filter(during)
         return cls(
             member,
             Visit.objects.filter(during, page__member=member),
             member.searches.filter(during),
             Open.objects.filter(during, membership__member=member),
+            Skip.objects.filter(source__in=imports),
         )
 
     @classmethod
@@ -70,12 +75,14 @@ class Traces:
             Visit.objects.filter(is_old, ~Exists(saved), page__member=member),
             old.searches.exclude(opens__is_share=True),
             old.opens.filter(is_share=False),
+            old.skips,
         )
 
     def forget(self) -> None:
         for batch in _batches(self.searches):
             forget_searches(self.member, Search.objects.filter(pk__in=batch))
         withdraw_opens(self.opens)
+        self.skips.exclude(label="").update(label="")
         for batch in _batches(self.visits.order_by("page")):
             with transaction.atomic():
                 # An earlier search also notes that its recommendation was opened.

@@ -1,11 +1,18 @@
 """A member's pages, as the index sees them."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
+from kith.bulk import listed
 from pages.index import Document
 from profiles.models import Page
-from profiles.models.imports import Bookmark
+
+# A row for each of a page's bookmarks, or one if it has none.
+_WITH_FILING = Page.objects.values_list(
+    *["member", "pk", "url", "title", "visited_at", "content__text"],
+    *["bookmarks__note", "bookmarks__tags", "bookmarks__folder"],
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,22 +31,15 @@ def load(member_id: int, page_ids: list[int]) -> list[Shelved]:
     if not page_ids:
         return []
     # Asked for by id alone: given the member too, SQLite would rather scan all of their pages.
-    pages = Page.objects.filter(pk__in=page_ids).values_list(
-        "member", "pk", "url", "title", "content__text", "visited_at"
-    )
-    filed = _filing(page_ids)
+    rows = _WITH_FILING.filter(pk__in=listed(page_ids))
+    pages: dict[int, tuple[str, str, datetime | None]] = {}
+    texts: dict[int, dict[str | None, None]] = defaultdict(dict)  # Each once, and in order
+    for owner, pk, url, title, visited_at, text, note, tags, folder in rows:
+        if owner == member_id:
+            pages[pk] = url, title, visited_at
+            texts[pk] |= dict.fromkeys([text, note, *(tags or ()), folder])
     found = {
-        pk: Shelved(pk, url, title, "\n".join([text or "", *filed.get(pk, ())]), visited_at)
-        for owner, pk, url, title, text, visited_at in pages
-        if owner == member_id
+        pk: Shelved(pk, url, title, "\n".join(filter(None, texts[pk])), visited_at)
+        for pk, (url, title, visited_at) in pages.items()
     }
     return [found[pk] for pk in page_ids if pk in found]
-
-
-def _filing(page_ids: list[int]) -> dict[int, dict[str, None]]:
-    """Each page's notes, tags and folders, once each and in order."""
-    filed: dict[int, dict[str, None]] = {}
-    bookmarks = Bookmark.objects.filter(page__in=page_ids)
-    for pk, note, tags, folder in bookmarks.values_list("page", "note", "tags", "folder"):
-        filed.setdefault(pk, {}).update(dict.fromkeys([note, *tags, folder]))
-    return filed

@@ -2,7 +2,6 @@ from datetime import UTC, datetime
 from typing import Annotated
 
 from django.core.exceptions import ValidationError
-from django.db.models import F
 from django.utils import timezone
 from ninja import Body, Field, Query, Router, Schema, Status
 
@@ -68,7 +67,7 @@ def add_visits(
 @router.get("/history", response=History)
 def history(request: MemberRequest, window: Annotated[Window, Query(...)]) -> History:
     """One item for each page, newest first."""
-    pages = request.user.pages.order_by(F("visited_at").desc(nulls_last=True), "-pk")
+    pages = request.user.pages.latest_first()
     rows = list(pages.values_list("pk", "url", "title", "visited_at")[window.rows])
     interests = top_interests([pk for pk, *_ in rows])
     items = [

@@ -6,7 +6,7 @@ The queue is the pages themselves: those that are waiting, newest first.
 import logging
 import time
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from community.models import Member
 from community.privacy import is_off_limits
@@ -17,6 +17,7 @@ from profiles.history.actions import store_fetched
 from profiles.imports import actions
 from profiles.imports.pace import Pace
 from profiles.models import Page, Visit
+from profiles.models.history import PageQuerySet
 from profiles.models.imports import Overlap
 
 logger = logging.getLogger(__name__)
@@ -31,7 +32,7 @@ _AGREED = Q(Exists(Visit.objects.filter(page=OuterRef("pk"), source__reads_pages
 _OPENED_LIVE = Exists(Visit.objects.filter(page=OuterRef("pk"), source=None))
 
 
-def waiting(member_id: int) -> QuerySet[Page]:
+def waiting(member_id: int) -> PageQuerySet:
     return Page.objects.filter(member=member_id, reading=Page.Reading.WAITING)
 
 
@@ -45,7 +46,7 @@ def line_up(member_id: int) -> None:
 
 def read_for_a_shift(member: Member) -> bool:
     """Returns whether pages are left."""
-    queue = waiting(member.pk).filter(_AGREED).order_by(F("visited_at").desc(nulls_last=True))
+    queue = waiting(member.pk).filter(_AGREED).latest_first()
     end = time.monotonic() + SHIFT_SECONDS
     while pages := list(queue[:PAGES_IN_VIEW]):
         if time.monotonic() > end:

@@ -8,8 +8,8 @@ from itertools import chain
 from django.db import connection
 from django.db.models import OuterRef, Subquery
 
+from kith.bulk import insert, listed
 from profiles.history.signals import pages_changed
-from profiles.imports.rows import insert
 from profiles.imports.vetting import Accepted, Rejected
 from profiles.models import Page, Visit
 from profiles.models.imports import Bookmark, Import, Overlap, Skip
@@ -51,7 +51,7 @@ def store(source: Import, batch: list[Accepted | Rejected]) -> None:
 def _look_up(source: Import, keys: Collection[str]) -> dict[str, _Stored]:
     if not keys:
         return {}
-    pages = Page.objects.filter(member=source.member_id, key__in=keys)
+    pages = Page.objects.filter(member=source.member_id, key__in=listed(keys))
     rows = pages.values_list("key", "pk", "title", "visited_at")
     return {key: _Stored(pk, title, visited_at) for key, pk, title, visited_at in rows}
 
@@ -79,7 +79,7 @@ def _add_titles(placed: Placed) -> set[int]:
     """Name the pages that go by their site for want of a title. No real title is replaced."""
     named = []
     for page, entry in placed:
-        if page.title == entry.hit.address.site != entry.hit.title:
+        if entry.hit.title != page.title == entry.hit.address.site:
             page.title = entry.hit.title
             named.append(Page(pk=page.pk, title=page.title))
     if named:

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
+from kith.bulk import listed
 from pages.signals import model_arrived
 from profiles.history.signals import forgetting_pages, pages_changed, visits_ready
 from profiles.interests import actions
@@ -27,7 +28,7 @@ def wake_agents(member_id: int, **_: Any) -> None:
 
 @receiver(pages_changed)
 def reread_pages(member_id: int, page_ids: list[int], **_: Any) -> None:
-    if Placement.objects.filter(pk__in=page_ids).update(is_outdated=True):
+    if Placement.objects.filter(pk__in=listed(page_ids)).update(is_outdated=True):
         queue_bulk_turn(member_id)
 
 

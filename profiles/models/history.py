@@ -6,6 +6,11 @@ from community.models import Member, Search
 from pages.models import Addressed
 
 
+class PageQuerySet(models.QuerySet["Page"]):
+    def latest_first(self) -> "PageQuerySet":
+        return self.order_by(models.F("visited_at").desc(nulls_last=True), "-pk")
+
+
 class Page(Addressed):
     class Reading(models.TextChoices):
         WAITING = "waiting"  # To be fetched
@@ -17,6 +22,8 @@ class Page(Addressed):
     reading = models.CharField(max_length=10, choices=Reading, default=Reading.WAITING)
     read_at = models.DateTimeField(null=True)
     visited_at = models.DateTimeField(null=True)  # The latest visit that has a time
+
+    objects = PageQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member", "key"], name="one_page_each")]

@@ -1,7 +1,7 @@
 from django.utils import timezone
 
 from pages.hits import Hit
-from profiles.finding.queries import find
+from profiles.finding.queries import find, find_strong
 from profiles.history.actions import Sighting, record_visit
 from profiles.history.signals import pages_changed
 
@@ -17,7 +17,9 @@ def titles(actor, query, **options):
 
 
 def strong(actor, query):
-    return [m.hit.title for m in find(actor.member, query, limit=50).matches if m.is_strong]
+    matches = [match for match in find(actor.member, query, limit=50).matches if match.is_strong]
+    assert find_strong(actor.member, query) == matches
+    return [match.hit.title for match in matches]
 
 
 def bookmark(actor, title, url=None, at=None, **filing):

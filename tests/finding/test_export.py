@@ -7,6 +7,7 @@ from bs4 import BeautifulSoup
 from django.apps import apps
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.core.management import CommandError, call_command
+from django.db import transaction
 from django.db.models import CASCADE
 
 from community.actions.credentials import create_token
@@ -14,6 +15,8 @@ from community.models import Member, Question
 from pages.index.models import Entry, Shelf
 from profiles.export.downloads import CHUNK_LENGTH
 from profiles.export.inventory import LEFT_OUT, SECTIONS
+from profiles.history.signals import forgetting_pages
+from profiles.models import Page
 from tests.finding.support import bookmark, read, titles
 from tests.imports.support import bring
 from tests.support.cast import PASSWORD
@@ -179,6 +182,48 @@ def test_a_member_with_no_password_confirms_with_their_name(ada):
     ada.client.post("/account/delete/", {"password": "ada"})
 
     assert not Member.objects.exists()
+
+
+def test_an_old_password_is_not_asked_for_once_passwords_are_off(ada, settings):
+    settings.PASSWORDS = False
+
+    ada.client.post("/account/delete/", {"password": "Ada"})
+
+    assert not Member.objects.exists()
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("by_administrator", [True, False])
+def test_a_long_history_is_deleted_in_many_transactions(
+    ada, admin_client, monkeypatch, by_administrator
+):
+    for number in range(5):
+        read(ada, f"Page {number}")
+    monkeypatch.setattr("profiles.finding.forgetting.FORGET_BATCH", 2)
+    left_at_commits = []
+
+    def note(**_):
+        transaction.on_commit(lambda: left_at_commits.append(Page.objects.count()))
+
+    forgetting_pages.connect(note)  # Weakly, so until this test ends
+    if by_administrator:
+        admin_client.post(f"/admin/community/member/{ada.pk}/delete/", {"post": "yes"})
+    else:
+        ada.client.post("/account/delete/", {"password": PASSWORD})
+
+    assert left_at_commits == [3, 1, 0]
+    assert not Member.objects.filter(username="ada").exists()
+
+
+@pytest.mark.parametrize("path", ["site/?site=zymurgy.example", "time/?period=all"])
+def test_what_an_import_left_out_is_forgotten_too(ada, settings, tmp_path, path):
+    settings.DATA_DIR = tmp_path
+    bring(ada, "https://example.org/\nftp://zymurgy.example/recipes\n")
+    assert is_stored("zymurgy")
+
+    ada.client.post(f"/history/forget/{path}")
+
+    assert is_stored("zymurgy") == []
 
 
 def test_the_last_administrator_stays(ada, ben, cy):

@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from community.actions.forgetting import forget_searches
+from pages.text.terms import words
 from profiles.finding.queries import find, suggest_pages
 from profiles.history.actions import forget_pages
 from tests.finding.support import read, strong, titles
@@ -131,6 +132,22 @@ def test_operators_are_honoured(ada, query, expected):
 
     assert set(titles(ada, query)) == expected
     assert find(ada.member, query, limit=5).total == len(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("Dying queries, flying", "die query fly"),
+        ("Die große_Straße", "grosse strasse"),
+        ("ﬁle ﬁlters in C++ code", "file filter in c++ code"),
+        ("東京の天気", "の天気"),
+    ],
+)
+def test_a_phrase_is_found_however_it_is_written(ada, text, phrase):
+    read(ada, "Wanted", text)
+    read(ada, "Apart", " and ".join([*words(text), "の天"]).replace("の天気", "天気"))
+
+    assert titles(ada, f'"{phrase}"') == ["Wanted"]
 
 
 @pytest.mark.parametrize("query", ["honey", '"raw honey"'])

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pages.text.snippets import SNIPPET_LENGTH, excerpt, highlight, may_contain
+from pages.text.snippets import SNIPPET_LENGTH, excerpt, highlight
 
 
 @pytest.mark.parametrize(
@@ -40,17 +40,3 @@ def test_highlighting_adds_marks_and_nothing_else(text, query):
 @given(TEXT, TEXT)
 def test_an_excerpt_is_short(text, query):
     assert len(excerpt(text * 50, query)) <= SNIPPET_LENGTH + 1
-
-
-@pytest.mark.parametrize(
-    ("text", "phrase"),
-    [
-        ("Dying queries, flying", "die query fly"),
-        ("Die große_Straße", "grosse strasse"),
-        ("ﬁle ﬁlters in C++ code", "file filter in c++ code"),
-        ("東京の天気", "の天気"),
-    ],
-)
-def test_the_quick_check_for_a_phrase_rules_out_only_what_lacks_it(text, phrase):
-    assert may_contain(text, [phrase])
-    assert not may_contain(text[:3], [phrase])

@@ -46,6 +46,14 @@ def test_the_oldest_document_wins_a_common_word_if_it_is_the_best():
     assert (found[0], len(found)) == (1, 2999)
 
 
+def test_a_phrase_is_found_in_the_least_likely_of_many_documents():
+    others = [document(number, "", title="Cells for a queen") for number in range(2, 2200)]
+    index.put("a", [document(1, "A queen cell is capped."), *others])
+
+    assert search("a", '"queen cells"') == [1]
+    assert search("a", 'queen -"for a queen"') == [1]
+
+
 WORDS = ["wax", "comb", "drone", "queen"]
 
 
@@ -71,7 +79,22 @@ def test_after_any_changes_the_index_agrees_with_a_plain_scan(changes):
     for query in (["wax"], ["comb", "queen"]):
         expected = {number for number, words in kept.items() if set(query) <= set(words)}
         assert set(search("a", " ".join(query))) == expected
+    in_a_row = {number for number, words in kept.items() if "comb queen" in " ".join(words)}
+    assert set(search("a", '"comb queen"')) == in_a_row
     assert sum(Shelf.objects.values_list("size", flat=True)) == len(kept)
+
+
+SOME_WORDS = st.lists(st.sampled_from([*WORDS, "wax-comb"]), max_size=3).map(" ".join)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=40)
+@given(st.lists(st.tuples(SOME_WORDS, SOME_WORDS), max_size=25), st.lists(SOME_WORDS, min_size=3))
+def test_the_short_cut_to_named_documents_agrees_with_a_search(texts_and_titles, queries):
+    index.discard("a")
+    index.put("a", [document(number, *parts) for number, parts in enumerate(texts_and_titles)])
+
+    for filters in map(Filters.parse, queries):
+        assert index.named("a", filters).tolist() == index.search("a", filters).named.tolist()
 
 
 @pytest.mark.django_db(transaction=True)  # FTS5 writes when a transaction commits.

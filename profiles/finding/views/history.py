@@ -2,7 +2,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
@@ -37,10 +36,8 @@ def forget_page(request: MemberRequest, pk: int) -> HttpResponse:
 
 def _list(request: MemberRequest, form: HistoryForm) -> dict[str, Any]:
     pages = form.pages(request.user)
-    latest_first = (request.user.pages.all() if pages is None else pages).order_by(
-        F("visited_at").desc(nulls_last=True), "-pk"
-    )
-    page = page_of(request, latest_first, PAGES_LISTED)
+    shown = request.user.pages.all() if pages is None else pages
+    page = page_of(request, shown.latest_first(), PAGES_LISTED)
     matches = [Match(row.pk, Hit(row.address, row.title), row.visited_at) for row in page]
     return {
         "rows": [(match, match.hit.title, "") for match in matches],

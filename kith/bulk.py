@@ -1,0 +1,52 @@
+"""Queries about many rows, for which the ORM builds SQL more slowly than SQLite runs it."""
+
+import json
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from django.db import connections, models
+from django.db.models.expressions import RawSQL
+
+ROWS_PER_STATEMENT = 500
+
+
+def listed(values: Iterable[int] | Iterable[str]) -> RawSQL | list[int | str]:
+    """For the right side of `__in`: one parameter, where the ORM would prepare each value."""
+    if connections["default"].vendor != "sqlite":
+        return list(values)
+    return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(values))])
+
+
+def insert(
+    model: type[models.Model],
+    names: list[str],
+    rows: Sequence[Sequence[Any]],
+    *,
+    ignore_conflicts: bool = False,
+) -> None:
+    """`bulk_create` without model instances. A field that is not named must allow null."""
+    if not rows:
+        return
+    connection = connections["default"]
+    ops = connection.ops
+    by_name = {field.name: field for field in model._meta.concrete_fields}
+    fields = [by_name[name] for name in names]
+    columns = [
+        [field.get_db_prep_value(value, connection, prepared=True) for value in values]
+        if isinstance(field, models.DateTimeField | models.JSONField)
+        else values
+        for field, values in zip(fields, zip(*rows, strict=True), strict=True)
+    ]
+    statement = (
+        f"INSERT INTO {ops.quote_name(model._meta.db_table)} "
+        f"({', '.join(ops.quote_name(str(field.column)) for field in fields)}) VALUES "
+    )
+    row = f"({', '.join(['%s'] * len(fields))})"
+    ending = " ON CONFLICT DO NOTHING" if ignore_conflicts else ""
+    prepared = zip(*columns, strict=True)
+    # Not `executemany`: FTS5 would write a segment after each row.
+    with connection.cursor() as cursor:
+        while batch := list(islice(prepared, ROWS_PER_STATEMENT)):
+            values = ", ".join([row] * len(batch))
+            cursor.execute(statement + values + ending, list(chain.from_iterable(batch)))
