@@ -392,6 +392,10 @@ class Migration(migrations.Migration):
             model_name='search',
             index=models.Index(fields=['member', 'at'], name='community_s_member__151c2e_idx'),
         ),
+        migrations.AddIndex(
+            model_name='search',
+            index=models.Index(models.F('member'), django.db.models.functions.text.Upper('text'), name='searches_by_wording'),
+        ),
         migrations.AddConstraint(
             model_name='search',
             constraint=models.UniqueConstraint(fields=('membership', 'day', 'text'), name='one_search_per_query_and_day'),
