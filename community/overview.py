@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Lower
-from django.db.models.lookups import GreaterThan, IsNull
+from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 
 from community import recommending
@@ -33,11 +33,14 @@ def announceable(opens: QuerySet[Open]) -> QuerySet[Open]:
 
     Each has a `name`, which is None unless it may be shown.
     """
-    openers = Open.objects.filter(link=OuterRef("link")).values("membership").distinct()
+    crowd = (
+        Open.objects.filter(link=OuterRef("link"))
+        .values("link")
+        .annotate(members=Count("membership", distinct=True))
+        .filter(members__gte=CROWD)
+    )
     named = Open.objects.named().filter(pk=OuterRef("pk")).values("membership__member__username")
-    # Stops at the member who makes it a crowd. Not Exists(), in which SQLite ignores DISTINCT.
-    is_crowd = IsNull(Subquery(openers[CROWD - 1 : CROWD]), False)
-    return opens.annotate(name=Subquery(named)).filter(Q(name__isnull=False) | is_crowd)
+    return opens.annotate(name=Subquery(named)).filter(Q(name__isnull=False) | Exists(crowd))
 
 
 def news_for(membership: Membership, link_ids: list[int], since: datetime) -> set[int]:
