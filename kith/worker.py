@@ -6,7 +6,7 @@ import threading
 import warnings
 
 import django
-from celery.exceptions import CPendingDeprecationWarning
+from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from celery.signals import setup_logging, worker_ready, worker_shutting_down
 from django.conf import settings
 from django.db import connection
@@ -22,6 +22,8 @@ def work() -> None:
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would load every view.
     # It comes with each loss of the broker, and concerns late acknowledgement, which is off.
     warnings.filterwarnings("ignore", category=CPendingDeprecationWarning)
+    # As root it advises an option of Celery's own command, which Kith does not have.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     dispatcher = Dispatcher(app)
     # Any receiver stops Celery from replacing Django's logging.
     setup_logging.connect(lambda **_: None, weak=False)

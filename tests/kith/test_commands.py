@@ -81,6 +81,7 @@ def test_a_served_installation(server):
     api = server.api("ada")
     wait_for_jobs(api)
 
+    assert "WARNING" not in server.output
     assert re.search(rf"{server.url}/setup/\S+/", server.output)
     assert server.run("reset-password", "ada").stdout.startswith(server.url)
     assert "already serving" in one_line_failure(server.run("serve", "--port", "0", check=False))
