@@ -16,7 +16,7 @@ from uuid import UUID
 from django.core.management import CommandError
 from pydantic import BaseModel
 
-END = {"end": True}
+END: dict[str, Any] = {"end": True}
 MAX_HEADER_BYTES = 2**16
 
 
