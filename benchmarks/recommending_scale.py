@@ -6,15 +6,19 @@ hour, so a stored text's vector is the mean of its words' vectors. Queries go th
 
 import json
 import re
+import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from itertools import product
 from pathlib import Path
 
 import numpy as np
+import psutil
 from numpy.random import Generator
 
 from benchmarks import harness, replay
@@ -26,6 +30,8 @@ SYLLABLES = ["".join(pair) for pair in product("bdfgklmnprtvz", "aiou")]
 WORDS = 20_000
 WORDS_PER_LINK = 6
 SEARCHES = 300
+CACHE_KILOBYTES = 500_000  # For populating only
+TARGETS = {"Links and people": "p95 40 ms", "The community's suggestions": "p95 15 ms"}
 
 
 def zipf(random: Generator, kinds: int, size: int | tuple[int, int], flatness: int) -> Array:
@@ -65,11 +71,15 @@ class World:
 
 
 def populate(world: World, opens: int) -> None:
+    from django.db import connection
+
     from community.actions.seeding import load_clicks
     from community.clicklog import Click
     from community.models import Community
     from pages.model import sentence_model
 
+    if connection.vendor == "sqlite":
+        connection.cursor().execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
     community, now = Community.objects.create(slug="large"), datetime.now(UTC)
     clicks = (
         Click(number, now - timedelta(days=730 * (1 - number / opens)), *click)
@@ -92,29 +102,46 @@ def populate(world: World, opens: int) -> None:
 
 def measure(world: World) -> None:
     from community.actions import observing
-    from community.models import Community
-    from community.recommending import recommend, suggestions
+    from community.models import Community, Search
+    from community.recommending import proposed_expertise, recommend, start_here, suggestions
+
+    timings: dict[str, list[tuple[float, float]]] = defaultdict(list)
+
+    @contextmanager
+    def timed(name: str) -> Iterator[None]:
+        wall, cpu = time.perf_counter(), time.process_time()
+        yield
+        timings[name].append((time.perf_counter() - wall, time.process_time() - cpu))
 
     community = Community.objects.get(slug="large")
-    [cold] = harness.milliseconds(
-        lambda who: recommend(who, world.subjects[0][0]), [replay.member(community, "sample0")]
-    )
-    harness.report("The first search after a start", f"{cold / 1000:.1f} s")
-    wall, cpu, typed = [], [], []
-    for name, query, hit in world.clicks(SEARCHES):
+    world.random = np.random.default_rng(Search.objects.count())  # Other queries in each run
+    with timed("first"):
+        recommend(replay.member(community, "sample0"), world.subjects[0][0])
+    harness.report("Loading the model and the index, CPU", f"{timings.pop('first')[0][1]:.1f} s")
+    for number, (name, query, hit) in enumerate(world.clicks(SEARCHES)):
         who = replay.member(community, name)
-        start = time.perf_counter(), time.process_time()
-        promoted = recommend(who, query).promoted_links
-        wall.append((time.perf_counter() - start[0]) * 1000)
-        cpu.append((time.process_time() - start[1]) * 1000)
-        typed.append(query[: world.random.integers(2, len(query) + 1)])
-        # So each search also pays for taking in the search and the open before it.
-        search = observing.record_search(who.member, who, query, promoted)
-        observing.record_open(who.member, search.pk, hit)
-    harness.report("Links and people", harness.spread(wall), "p95 40 ms")
-    harness.report("Links and people, CPU", harness.spread(cpu))
-    timings = harness.milliseconds(lambda prefix: suggestions(community, prefix, 8), typed)
-    harness.report("The community's suggestions", harness.spread(timings), "p95 15 ms")
+        assert who.member is not None
+        # Each search also pays for taking in the search and the open before it.
+        with timed("Promoted links and people" if number % 2 else "Links and people"):
+            promoted = recommend(who, query, promoted_only=bool(number % 2)).promoted_links
+        with timed("Recording the search"):
+            search = observing.record_search(who.member, who, query, promoted)
+        with timed("Recording an open, with the member's history"):
+            observing.record_open(who.member, search.pk, hit)
+    for number, (name, query, _) in enumerate(world.clicks(SEARCHES)):
+        with timed("The community's suggestions"):
+            suggestions(community, query[: world.random.integers(2, len(query) + 1)], 8)
+        if number % 10 == 0:
+            who = replay.member(community, name)
+            with timed("Start here"):
+                start_here(community, 10)
+            with timed("Proposed expertise"):
+                proposed_expertise(who, 8)
+    for name, pairs in timings.items():
+        wall, cpu = (1000 * np.array(pairs).T).tolist()
+        harness.report(name, harness.spread(wall), TARGETS.get(name, ""))
+        harness.report("  CPU", harness.spread(cpu))
+    harness.report("Memory of this process", f"{psutil.Process().memory_info().rss / 1e6:.0f} MB")
 
 
 def main(argv: list[str]) -> None:
@@ -122,11 +149,20 @@ def main(argv: list[str]) -> None:
     parser.add_argument("--opens", type=int, default=1_000_000)
     parser.add_argument("--links", type=int, default=100_000)
     parser.add_argument("--members", type=int, default=1000)
+    parser.add_argument("--keep", type=Path, help="a data folder to populate, or one that was")
     options = parser.parse_args(argv)
-    harness.install(KITH_MODEL=options.model)
+    kept = {"KITH_DATA_DIR": str(options.keep)} if options.keep else {}
+    installation = harness.install(KITH_MODEL=options.model, **kept)
     world = World(options.links, options.members, vocabulary(options.model))
+    populated = installation.folder / "populated"
+    if populated.exists():
+        measure(world)
+        return
     populate(world, options.opens)
-    measure(world)
+    populated.touch()
+    # Measured in a new process, which starts cold and has not loaded the worker's libraries.
+    again = [*argv, "--keep", str(installation.folder)]
+    subprocess.run([sys.executable, "-m", "benchmarks.recommending_scale", *again], check=True)
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ class Prepared(Generic[P]):
         self.queryset = queryset
         self._compiled: dict[object, tuple[str, Sequence[Any], Any]] = {}
 
-    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> list[Row]:
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> list[Any]:
         connection = connections[DEFAULT_DB_ALIAS]
         values = [*args, *kwargs.values()]
         key = (connection.vendor, *kwargs)

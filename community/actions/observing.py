@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from community.models import Community, Link, Member, Membership, Open, Recommendation, Search
+from community.overview import announceable
 from community.privacy import is_off_limits
 from community.recommending import RecommendedLink, changes
 from community.signals import result_opened
@@ -95,7 +96,8 @@ def vouch(
     """Put a link before the community. With a `note`, even an empty one, it is a share."""
     community_id = membership.community_id
     lock(Community, community_id)
-    link = ensure_link(community_id, hit, retitle=note is None)
+    # Privacy rule 4: a title that changed would tell of an unnamed open.
+    link = ensure_link(community_id, hit, retitle=note is None and membership.is_named)
     share = {} if note is None else {"is_share": True, "note": note}
     opened, created = Open.objects.update_or_create(
         membership=membership,
@@ -110,18 +112,23 @@ def vouch(
         changes.relearn(community_id, [link.pk])
     elif created or share:
         changes.evidence_changed(community_id, [link.pk])
-    if created or share:
+    if (created or share) and _may_be_told(opened):
         live.publish(Community(pk=community_id).topic, link=link.pk, by=membership.pk)
     return opened
 
 
+def _may_be_told(opened: Open) -> bool:
+    """Privacy rule 4: even a page that wakes up and shows nothing gives away the time."""
+    return opened.is_named or announceable(Open.objects.filter(pk=opened.pk)).exists()
+
+
 def ensure_link(community_id: int, hit: Hit, *, retitle: bool) -> Link:
-    """The community's row for this page. An engine's title replaces one that a member typed."""
+    """The community's row for this page. An engine's title replaces a typed one, unless pinned."""
     described = {"url": hit.url, "title": hit.title, "snippet": hit.snippet}
     link, _ = Link.objects.get_or_create(
         community_id=community_id, key=hit.address.key, defaults=described
     )
-    if not link.url or (retitle and not link.snippet and hit.snippet):
+    if not link.url or (retitle and not link.snippet and hit.snippet and not link.pins.exists()):
         Link.objects.filter(pk=link.pk).update(**described)
         changes.evidence_changed(community_id, [link.pk])
     return link

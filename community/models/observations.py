@@ -98,6 +98,7 @@ class Open(models.Model):
                 name="one_share_per_member",
             ),
         ]
+        indexes = [models.Index(fields=["at"]), models.Index(fields=["membership", "link"])]
 
     def __str__(self) -> str:
         return f"Open {self.pk}"

@@ -2,6 +2,7 @@
 
 from community.recommending.changes import evidence_changed
 from community.recommending.composing import may_match, recommend
+from community.recommending.lookout import Lookout
 from community.recommending.results import Recommendations, RecommendedLink, RecommendedPerson
 from community.recommending.summaries import (
     StrongRule,
@@ -11,6 +12,7 @@ from community.recommending.summaries import (
 )
 
 __all__ = [
+    "Lookout",
     "Recommendations",
     "RecommendedLink",
     "RecommendedPerson",

@@ -21,8 +21,7 @@ from kith.memory import release_free_memory
 ROWS_AT_ONCE = 2000
 MOST_TO_CATCH_UP = 10_000  # Ids in the journal. Past that, loading afresh takes less memory.
 
-Position = tuple[int, UUID | None]  # The id and stamp of an entry in the journal
-_NO_ENTRY: Position = 0, None
+Position = tuple[int, UUID]  # The id and stamp of an entry in the journal
 
 
 class _Index:
@@ -37,7 +36,7 @@ class _Index:
         position, self._position = self._position, None
         self._position = (position and self._catch_up(position)) or self._load()
 
-    def _load(self) -> Position:
+    def _load(self) -> Position | None:
         community = self.community_id
         # Read first: taking in a change twice does no harm, and missing one would.
         position = Change.objects.filter(community=community).values_list("pk", "stamp").last()
@@ -50,13 +49,13 @@ class _Index:
         _stream(memory.add_shown, rows.shown.queryset(_lapsed(), link__community=community))
         memory.settle()
         release_free_memory()
-        return position or _NO_ENTRY
+        return position
 
     def _catch_up(self, position: Position) -> Position | None:
         """The new position, or None if starting afresh is needed or better."""
         entries = rows.journal(self.community_id, position[0])
-        positions = [(pk, stamp) for pk, stamp, *_ in entries] or [_NO_ENTRY]
-        if positions[0] != position or self.memory.is_cluttered:
+        positions = [(pk, stamp) for pk, stamp, *_ in entries]
+        if positions[:1] != [position] or self.memory.is_cluttered:
             return None
         links, evidence, searches = (
             list({pk for entry in entries[1:] for pk in entry[column]}) for column in (2, 3, 4)
@@ -112,4 +111,6 @@ def remembering(community_id: int) -> Iterator[Memory]:
 
 
 def discard(community_id: int) -> None:
-    _indexes.pop((community_id, settings.MODEL), None)
+    for key in list(_indexes):
+        if key[0] == community_id:
+            del _indexes[key]

@@ -2,25 +2,31 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from datetime import timedelta
 
 import numpy as np
 from django.conf import settings
 from django.db import transaction
 from django.db.models import F, Window
 from django.db.models.functions import RowNumber
+from django.utils import timezone
 
 from community.models import Community, Link, Open, Recommendation
 from community.models.rules import Lesson, Meaning, Rule
+from community.overview import announceable
 from community.recommending import changes
+from community.recommending.lookout import embedded_topic
 from community.sics import meaning, mining
 from community.sics.constants import CONSTANTS
 from community.sics.wordings import sought
+from kith import live
 from kith.database import lock
 from pages.sentences import Vectors
 
 Embed = Callable[[Sequence[str]], Vectors]
 
 LESSONS_AT_ONCE = 50
+NEWS_FOR = timedelta(minutes=10)
 
 
 def learn_some(community_id: int, embed: Embed | None) -> bool:
@@ -55,7 +61,15 @@ def learn_some(community_id: int, embed: Embed | None) -> bool:
         fresh = Meaning.objects.bulk_create(item for item in meanings if item.link_id in learned)
         if stale or fresh:
             changes.journal(community_id, links=list(learned))
+        _announce(community_id, [item.link_id for item in fresh])
     return waiting.exists()
+
+
+def _announce(community_id: int, link_ids: list[int]) -> None:
+    """Tell open results pages of the links that are news, which a bulk load's are not."""
+    news = Open.objects.filter(link__in=link_ids, at__gt=timezone.now() - NEWS_FOR)
+    for link_id in announceable(news).values_list("link", flat=True).distinct():
+        live.publish(embedded_topic(community_id), link=link_id, embedded=True)
 
 
 def _read_opens(

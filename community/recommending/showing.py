@@ -20,7 +20,7 @@ def visible_links(community_id: int, ranked: list[RankedLink], text: str) -> lis
     named = _openers([pk for item in ranked for pk in item.named_opens])
     openers = {pk: (membership_id, name) for pk, membership_id, name in named}
     shared = [item.link_id for item in ranked if item.shared]
-    notes = {pk: note for pk, note in _notes(shared)} if shared else {}  # noqa: C416
+    notes = dict(_notes(shared)) if shared else {}
     visible = []
     for item in ranked:
         if link := links.get(item.link_id):

@@ -2,21 +2,27 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import chain
 from math import log
+from typing import Any
+
+import numpy as np
+from django.db.models import QuerySet
 
 from community.models import Community, Link, Membership, Search
 from community.models.rules import Rule
 from community.privacy import CROWD, is_private_text
 from community.recommending.index import remembering
 from community.sics.completing import complete
-from community.sics.constants import CONSTANTS
-from community.sics.matching import Match, query_terms
+from community.sics.matching import query_terms
 from community.sics.wordings import sought
+from kith.prepared import Prepared
 from pages.text.terms import STOP_WORDS, terms_of_word, words
 
 RULES_PER_LINK = 10  # Roughly: how many of the strongest rules to read for each link wanted
 LATEST_CONTRIBUTIONS = 500
 LINKS_FOR_EXPERTISE = 2
+CANDIDATES_PER_WORD = 5
 
 
 @dataclass(frozen=True)
@@ -48,11 +54,12 @@ def start_here(community: Community, limit: int) -> list[StrongRule]:
     shown = [rule for rule in strongest.values() if rule.link_id in links][:limit]
     found = []
     with remembering(community.pk) as memory:
-        total = int((memory.searches["shared"] & memory.searches["alive"]).sum())
+        total = np.count_nonzero(memory.searches["shared"] & memory.searches["alive"])
         for rule in shown:
-            match = Match(memory, query_terms(rule.spelling))
-            opened = memory.links["id"][memory.opens["link"][match.covered_opens]]
-            opens, searches = int((opened == rule.link_id).sum()), match.count_searches()
+            wordings = memory.wordings.having_all(query_terms(rule.spelling))
+            opened = memory.opens["link"][memory.opens.find("wording", wordings)]
+            opens = int((memory.links["id"][opened] == rule.link_id).sum())
+            searches = memory.count_searches(wordings)
             if searches >= opens >= CROWD:
                 link = links[rule.link_id]
                 found.append(StrongRule(link, rule.spelling, opens, searches, opens / total))
@@ -68,7 +75,7 @@ def suggestions(community: Community, prefix: str, limit: int) -> list[str]:
     with remembering(community.pk) as memory:
         completions = complete(memory, typed, 2 * limit)
     ids = [pk for completion in completions for pk in completion.search_ids]
-    texts = dict(Search.objects.filter(pk__in=ids, is_shared=True).values_list("pk", "text"))
+    texts = dict(_shared_searches(ids)) if ids else {}
     found = [
         start.removesuffix(typed[-1]) + item.word
         if item.word
@@ -80,36 +87,43 @@ def suggestions(community: Community, prefix: str, limit: int) -> list[str]:
     return [text for text in dict.fromkeys(found) if text.startswith(start)][:limit]
 
 
+@Prepared
+def _shared_searches(ids: list[int]) -> QuerySet[Search, Any]:
+    return Search.objects.filter(pk__in=ids, is_shared=True).values_list("pk", "text")
+
+
 def proposed_expertise(membership: Membership, limit: int) -> list[str]:
     """Words that recur in the member's own named finds, and are not everyone's. For them alone."""
-    opens = membership.opens.named().order_by("-at")[:LATEST_CONTRIBUTIONS]
-    links: dict[tuple[str, ...], set[int]] = defaultdict(set)
-    spellings: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
-    chosen: set[tuple[str, ...]] = set()  # A title may confirm a word, but not bring one up.
+    opens = membership.opens.named().order_by("-pk")[:LATEST_CONTRIBUTIONS]
+    texts: dict[int, set[str]] = defaultdict(set)
+    own = set()  # A title may confirm a word, but not bring one up, unless the link was shared.
     for link, text, note, title in opens.values_list("link", "search__text", "note", "link__title"):
-        own = words(f"{sought(text or '')} {note}".lower())
-        for word in [*own, *words(title.lower())]:
-            if word not in STOP_WORDS and len(word) > 1 and not word.isdigit():
-                links[terms_of_word(word)].add(link)
-                spellings[terms_of_word(word)][word] += 1
-        chosen.update(map(terms_of_word, own if text else words(f"{note} {title}".lower())))
-    settled = {
-        terms_of_word(word)
-        for phrase in [*membership.expertise, *membership.declined_expertise]
-        for word in words(phrase)
-    }
-    chosen -= settled
-    recurring = [key for key in links if len(links[key]) >= LINKS_FOR_EXPERTISE and key in chosen]
-    recurring = sorted(recurring, key=lambda key: -len(links[key]))[: 5 * limit]
+        wording = f"{sought(text) if text else title} {note}"
+        own.add(wording)
+        texts[link] |= {wording, title}
+    spelled = {link: set(words(" ".join(each).lower())) for link, each in texts.items()}
+    links = Counter(key for each in spelled.values() for key in set(map(terms_of_word, each)))
+    uses = Counter(chain.from_iterable(spelled.values()))
+    settled = " ".join([*membership.expertise, *membership.declined_expertise])
+    chosen = _keys(" ".join(own)) - _keys(settled)
+    spellings: dict[tuple[str, ...], str] = {}
+    for word in sorted(uses, key=lambda word: (-uses[word], word)):
+        key = terms_of_word(word)
+        is_telling = word not in STOP_WORDS and len(word) > 1 and not word.isdigit()
+        if is_telling and key and key in chosen and links[key] >= LINKS_FOR_EXPERTISE:
+            spellings.setdefault(key, word)
+    recurring = sorted(spellings, key=lambda key: -links[key])[: CANDIDATES_PER_WORD * limit]
     with remembering(membership.community_id) as memory:
         total = memory.links["usable"].sum()
         titled = {
-            key: len(
-                memory.titles.find("wording", Match(memory, key[: CONSTANTS.max_terms]).covering)
-            )
+            key: len(memory.titles.find("wording", memory.wordings.having_all(key)))
             for key in recurring
         }
-    recurring.sort(key=lambda key: -len(links[key]) * log((total + 2) / (titled[key] + 1)))
-    proposed = [spellings[key].most_common(1)[0][0] for key in recurring]
+    recurring.sort(key=lambda key: -links[key] * log((total + 2) / (titled[key] + 1)))
     member = membership.member
+    proposed = (spellings[key] for key in recurring)
     return [word for word in proposed if member and not is_private_text(member, word)][:limit]
+
+
+def _keys(text: str) -> set[tuple[str, ...]]:
+    return set(map(terms_of_word, set(words(text.lower()))))

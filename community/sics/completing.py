@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from community.sics.constants import CONSTANTS
-from community.sics.memory import Memory, pair_of, unpair
-from community.sics.table import Array, distinct
+from community.sics.memory import Memory, pair_of
+from community.sics.table import Array, among, distinct, is_first
 from community.sics.wordings import SHORTEST_START
 
 
@@ -28,7 +28,7 @@ def complete(memory: Memory, typed: list[str], limit: int) -> list[Completion]:
     postings = wordings.postings.find("word", endings)
     for spelling in finished:
         having = wordings.having([wordings.word_of.get(spelling, -1)])
-        postings = postings[np.isin(wordings.postings["wording"][postings], having)]
+        postings = postings[among(wordings.postings["wording"][postings], having)]
     found = wordings.postings["wording"][postings]
     word_in = np.zeros(wordings.texts.size, np.int32)
     word_in[found] = wordings.postings["word"][postings]
@@ -49,13 +49,14 @@ def _crowded(
     memory: Memory, rows: Array, groups: Array, limit: int
 ) -> list[tuple[int, int, list[int]]]:
     """The groups of searches with the most members: each with their number, and its proof."""
-    members = memory.searches["member"][rows]
-    keys, counts = np.unique(unpair(distinct(pair_of(groups, members)))[0], return_counts=True)
+    pairs = pair_of(groups, memory.searches["member"][rows])
+    order = pairs.argsort()
+    firsts = order[is_first(pairs[order])]  # A search by each member in each group
+    keys, starts, counts = np.unique(groups[firsts], return_index=True, return_counts=True)
     crowded = []
     for place in np.argsort(-counts, kind="stable")[:limit]:
         if counts[place] >= CONSTANTS.crowd:
-            inside = np.flatnonzero(groups == keys[place])
-            one_each = inside[np.unique(members[inside], return_index=True)[1][: CONSTANTS.crowd]]
+            one_each = firsts[starts[place] : starts[place] + CONSTANTS.crowd]
             proof = memory.searches["search"][rows[one_each]].tolist()
             crowded.append((int(keys[place]), int(counts[place]), proof))
     return crowded

@@ -1,6 +1,7 @@
 """The composer: puts a query's links in order, and decides which are worth promoting."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -33,16 +34,23 @@ class Composer:
         self._count_feedback()
         self._count_rule_votes()
         self.shortlisted = self._shortlist()
-        self.features = pool.features | self._meaning_features() | self._social_features()
-        self.relevance = pool.relevance(self.features["closest_cosine"])
+        self._meaning = self._meaning_features()
+        self.relevance = pool.relevance(self._meaning["closest_cosine"])
+
+    @cached_property
+    def features(self) -> Features:
+        return self.pool.features | self._meaning | self._social_features()
 
     def rank(self, *, promoted_only: bool = False) -> list[RankedLink]:
         pool = self.pool
+        listed = self.shortlisted & ((self.relevance >= CONSTANTS.listed) | pool.pinned)
+        sure = listed & ((self.relevance >= 1) | pool.pinned)
+        if not (sure if promoted_only else listed).any():
+            return []
         fitted = CONSTANTS.link_by_meaning if pool.has_meaning else CONSTANTS.link_by_words
         score = self._below_crowds(weigh(self.features, {**fitted, **CONSTANTS.link_feedback}))
-        searches = pool.match.count_searches() if self._is_ruled() else 0
+        searches = self.memory.count_searches(pool.match.covering) if self._is_ruled() else 0
         confidence = self.rule_votes * bool(searches)
-        listed = self.shortlisted & ((self.relevance >= CONSTANTS.listed) | pool.pinned)
         ids = self.memory.links["id"][pool.links]
         order = np.lexsort([ids, -score, -confidence.round(6), self.unwanted, ~pool.pinned])
         order = order[listed[order]][: self.limit]
@@ -84,7 +92,7 @@ class Composer:
         verdicts = np.sign(totals(groups, shown["verdict"][rows], len(pairs)))
         self.accepted = totals(places, accepted, pool.size)
         self.rejected = totals(places, rejected, pool.size)
-        self.verdicts = totals(places, verdicts * self.peers.influence[members], pool.size)
+        self.verdicts = totals(places, verdicts * self.peers.influence(members), pool.size)
         against = totals(places, verdicts < 0, pool.size)
         voters = self.memory.links["voters"][pool.links]
         self.unwanted = against > voters
@@ -101,7 +109,7 @@ class Composer:
         self.rule_opens = totals(places, None, pool.size)
         self.rule_members = totals(voted, None, pool.size)
         self.plain_votes = totals(voted, votes, pool.size)
-        votes = totals(voted, votes * self.peers.influence[members], pool.size)
+        votes = totals(voted, votes * self.peers.influence(members), pool.size)
         votes = np.where(votes > 0, np.maximum(votes + self.verdicts, 0.01), 0)
         self.rule_votes = self._below_crowds(votes)
 
@@ -149,7 +157,7 @@ class Composer:
         pool, peers = self.pool, self.peers
         members = self.memory.votes["member"][pool.votes]
         voters = self.memory.links["voters"][pool.links].clip(1)
-        influence = maxima(pool.vote_places, peers.influence[members], pool.size)
+        influence = maxima(pool.vote_places, peers.influence(members), pool.size)
         return {
             "likeness": np.log(influence.clip(1)),
             "trust": totals(pool.vote_places, peers.trust[members], pool.size) / voters,

@@ -45,11 +45,6 @@ class Match:
         """Opens from the searches that had every term."""
         return self.memory.opens.find("wording", self.covering)
 
-    def count_searches(self) -> int:
-        """How many shared searches had every term: the denominator of a rule's confidence."""
-        searches = self.memory.searches
-        return int(searches["shared"][searches.find("wording", self.covering)].sum())
-
     def credit(self, place: int, wordings: Array) -> Array:
         """How fully each of the wordings has one term."""
         exact, loose = self.exact[wordings] >> place & 1, self.loose[wordings] >> place & 1

@@ -106,6 +106,10 @@ class Memory:
     def faded(self, at: Array | float, half_life: float) -> Array:
         return np.exp2(np.subtract(at, self.born) / half_life)
 
+    def count_searches(self, wordings: Array) -> int:
+        """How many shared searches had these wordings: the denominator of a rule's confidence."""
+        return int(self.searches["shared"][self.searches.find("wording", wordings)].sum())
+
     def add_links(self, rows: Rows) -> None:
         ids, titles = zip(*rows, strict=True)
         links, wordings = self.links.enter(ids), self.wordings.enter(titles)

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from community.sics.constants import CONSTANTS
-from community.sics.memory import NOBODY, Memory
+from community.sics.memory import NOBODY, Memory, pair_of
 from community.sics.table import Array, among, best, distinct, totals
 
 
@@ -17,9 +17,12 @@ class Peers:
         [self.me] = memory.members.enter([member_id]).tolist()
         self.size = memory.members.size
 
+    def influence(self, members: Array) -> Array:
+        """What the votes of these members weigh for this searcher: 1 for a stranger."""
+        return self._influence[members] if len(members) else np.zeros(0)
+
     @cached_property
-    def influence(self) -> Array:
-        """What each member's vote weighs for this searcher: 1 for a stranger."""
+    def _influence(self) -> Array:
         memory, votes = self.memory, self.memory.votes
         mine = votes["link"][votes.find("member", [self.me])]
         voters = memory.links["voters"][mine]
@@ -69,8 +72,9 @@ class Peers:
             rows = shown.find("member", [colleague])
             rows = rows[shown["shared"][rows] & shown["opened"][rows]]
             theirs = opens.find("search", distinct(shown["search"][rows]))
-            named_searches = opens["search"][theirs[opens["named"][theirs]]]
-            rows = rows[among(shown["search"][rows], named_searches)]
+            theirs = theirs[opens["named"][theirs]]
+            by_name = pair_of(opens["search"][theirs], opens["link"][theirs])
+            rows = rows[among(pair_of(shown["search"][rows], shown["link"][rows]), by_name)]
             passed_on = np.minimum(trust[colleague], self._trust(rows, colleague))
             referrer[passed_on > strength] = colleague
             strength = np.maximum(strength, passed_on)

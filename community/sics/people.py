@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from community.sics.constants import CONSTANTS
 from community.sics.memory import NOBODY
 from community.sics.peers import Peers
 from community.sics.pool import Features, Pool, weigh
-from community.sics.table import among, maxima, totals
+from community.sics.table import Array, among, maxima, totals
 from community.sics.theory import Theory, covering_keys
 from pages.text.terms import terms
 
@@ -31,7 +32,7 @@ class Matchmaker:
     """Every array here has one entry for each member."""
 
     def __init__(self, pool: Pool, peers: Peers, theory: Theory, expertise: Expertise) -> None:
-        self.pool, self.peers, self.memory = pool, peers, pool.memory
+        self.pool, self.peers, self.theory, self.memory = pool, peers, theory, pool.memory
         members, votes = self.memory.members, self.memory.votes
         self.nameable = np.zeros(peers.size, bool)
         self.nameable[members.known(expertise)] = True
@@ -48,20 +49,26 @@ class Matchmaker:
         relevance = pool.relevance(pool.cosine)[self._places]
         self.relevance = maxima(self._finders, relevance, peers.size)
         self.finds = totals(self._finders, relevance >= 1, peers.size)
-        self.referral, self.referrer = peers.referrals(self.nameable)
-        self.features = self._activity_features() | self._social_features(theory)
-        self.is_expert = self.features["expertise"] > 0
+        self.expertise = self._expertise()
+        self.is_expert = self.expertise > 0
         self.listed = self.nameable & ((self.relevance >= CONSTANTS.related) | self.is_expert)
 
     def rank(self, limit: int, *, promoted_only: bool = False) -> list[RankedPerson]:
         sure = self.listed & ((self.finds > 0) | self.is_expert)
-        if not sure.any() and self.relevance.max() < CONSTANTS.listed:
+        if not sure.any() and (promoted_only or self.relevance.max() < CONSTANTS.listed):
             return []
         fitted = CONSTANTS.person_by_meaning if self.pool.has_meaning else CONSTANTS.person_by_words
         score = weigh(self.features, fitted)
         start = score[self.listed].max(initial=-np.inf) - CONSTANTS.expert_handicap
         score[self.is_expert] = score[self.is_expert].clip(min=start)
-        score += weigh(self.features, CONSTANTS.person_feedback)
+        referral, referrer = self.peers.referrals(self.nameable)
+        feedback = {
+            "expertise": self.expertise,
+            "rule": self._rule_confidence(),
+            "trust": self.peers.trust,
+            "referral": referral,
+        }
+        score += weigh(feedback, CONSTANTS.person_feedback)
         ids = self.memory.members["id"]
         order = np.lexsort([ids, -score])
         promoted = order[sure[order]][: min(limit, CONSTANTS.promoted)]
@@ -76,12 +83,13 @@ class Matchmaker:
                 known_terms=self.known_terms.get(member, set()),
                 finds=int(self.finds[member]),
                 trusted=bool(self.peers.trust[member] > 0),
-                referrer_id=int(ids[by]) if (by := self.referrer[member]) != NOBODY else None,
+                referrer_id=int(ids[by]) if (by := referrer[member]) != NOBODY else None,
             )
             for member in order.tolist()
         ]
 
-    def _activity_features(self) -> Features:
+    @cached_property
+    def features(self) -> Features:
         pool, memory, size = self.pool, self.memory, self.peers.size
         fit = pool.features["bm25"] ** 2
         if pool.has_meaning:
@@ -103,20 +111,19 @@ class Matchmaker:
             "half_year": np.log(half_year + 0.05),
         }
 
-    def _social_features(self, theory: Theory) -> Features:
-        expertise, rule = np.zeros(self.peers.size), np.zeros(self.peers.size)
-        match = self.pool.match
+    def _expertise(self) -> Array:
+        """The share of the query that each member says they know about, if it is enough."""
+        expertise = np.zeros(self.peers.size)
         for member, known in self.known_terms.items():
-            covered = self.pool.words.rarity @ [term in known for term in match.terms]
+            covered = self.pool.words.rarity @ [term in known for term in self.pool.match.terms]
             expertise[member] = covered * (covered >= CONSTANTS.expert_coverage)
+        return expertise
+
+    def _rule_confidence(self) -> Array:
+        confidence, match = np.zeros(self.peers.size), self.pool.match
         if len(match.covered_opens) >= CONSTANTS.min_count:
-            counts = theory.member_rules(covering_keys(match.terms))
+            counts = self.theory.member_rules(covering_keys(match.terms))
             row_of = self.memory.members.row_of
             for member_id in counts.keys() & row_of.keys():
-                rule[row_of[member_id]] = counts[member_id] / len(match.covered_opens)
-        return {
-            "expertise": expertise,
-            "rule": rule.clip(max=1),
-            "trust": self.peers.trust,
-            "referral": self.referral,
-        }
+                confidence[row_of[member_id]] = counts[member_id] / len(match.covered_opens)
+        return confidence.clip(max=1)

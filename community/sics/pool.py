@@ -33,6 +33,18 @@ def of_best(scores: Array) -> Array:
     return share
 
 
+def may_be_promoted(reading: Reading, cosine: float) -> bool:
+    """Whether a link could be, though it has none of the query's words."""
+    return bool(_relevance_by_meaning(reading, np.array(cosine), 0) >= CONSTANTS.fair)
+
+
+def _relevance_by_meaning(reading: Reading, cosine: Array, coverage: Array | float) -> Array:
+    share = CONSTANTS.cosine_share
+    cosine = (cosine - reading.noise) / (1 - reading.noise)
+    blend = share * cosine + (1 - share) * coverage - CONSTANTS.unrelated
+    return blend / (CONSTANTS.sure_by_meaning - CONSTANTS.unrelated)
+
+
 class Pool:
     """Every array here has one entry for each of `links`, which are sorted."""
 
@@ -60,12 +72,10 @@ class Pool:
 
     def relevance(self, cosine: Array) -> Array:
         """How surely links are about the query, where 1 is just sure enough to promote one."""
-        features, share = self.features, CONSTANTS.cosine_share
+        features = self.features
         relevance = features["closest_text"] * features["matched"] / CONSTANTS.sure_by_words
         if reading := self.request.reading:
-            cosine = (cosine - reading.noise) / (1 - reading.noise)
-            blend = share * cosine + (1 - share) * features["coverage"] - CONSTANTS.unrelated
-            by_meaning = blend / (CONSTANTS.sure_by_meaning - CONSTANTS.unrelated)
+            by_meaning = _relevance_by_meaning(reading, cosine, features["coverage"])
             if reading.noise:  # A model that half knows the language may not overrule the words.
                 by_meaning = np.maximum(by_meaning, relevance)
             relevance = np.where(self.embedded, by_meaning, relevance)

@@ -72,7 +72,7 @@ class Table:
         if known is None or self.size - len(known.order) > max(_UNSORTED_ROWS, self.size // 200):
             order = self[column].argsort().astype(np.int32)
             values = self[column][order]
-            [starts] = _is_first(values).nonzero()
+            [starts] = is_first(values).nonzero()
             known = _Sorted(order, values[starts], np.append(starts, self.size).astype(np.int32))
             self._sorted[column] = known
         return known
@@ -113,13 +113,14 @@ def maxima(groups: Array, values: Array, size: int) -> Array:
 def distinct(values: Array) -> Array:
     """As `np.unique`, which hashes first and is then ten times slower on integers."""
     ordered = np.sort(values)
-    return ordered[_is_first(ordered)]
+    return ordered[is_first(ordered)]
 
 
-def _is_first(ordered: Array) -> Array:
-    is_first = np.ones(len(ordered), bool)
-    is_first[1:] = ordered[1:] != ordered[:-1]
-    return is_first
+def is_first(ordered: Array) -> Array:
+    """Which of these sorted values differ from the one before."""
+    first = np.ones(len(ordered), bool)
+    first[1:] = ordered[1:] != ordered[:-1]
+    return first
 
 
 def best(scores: Array, count: int) -> Array:

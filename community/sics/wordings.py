@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import reduce
 
 import numpy as np
 
 from community.sics.constants import CONSTANTS
-from community.sics.table import Array, Table
+from community.sics.table import Array, Table, among, distinct
 from pages.query import Filters
 from pages.text.terms import STOP_WORDS, terms_of_word, words
 
@@ -61,6 +62,10 @@ class Wordings:
 
     def having(self, any_of_words: list[int]) -> Array:
         return self.postings["wording"][self.postings.find("word", any_of_words)]
+
+    def having_all(self, terms: Iterable[str]) -> Array:
+        each = (distinct(self.having(self.by_term.get(term, []))) for term in terms)
+        return reduce(lambda some, others: some[among(some, others)], each)
 
     def _enter_word(self, spelling: str) -> int:
         word = self.word_of.get(spelling)

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from community.actions import forgetting, joining, sharing
 from community.models import Open
 from community.models.rules import Change
-from community.recommending import index, tasks
+from community.recommending import index, rows, tasks
 from community.sics.mining import Acceptance, mine
 from community.sics.table import Table
 from pages.hits import Hit
@@ -99,6 +99,34 @@ def test_more_links_cost_no_more_queries(ada, ben):
         ada.finds("bees", url(number))
 
     assert count_queries() == few
+
+
+def test_an_open_that_commits_while_the_index_catches_up_counts_once(ada, ben, cy, monkeypatch):
+    searches(ada, "quokka", "page")
+    sharing.share_link(ada.membership, Hit.clean(url("page")), "A note")
+    read_journal = rows.journal
+
+    def read_just_before_ben_opens(*arguments):
+        entries = read_journal(*arguments)
+        ben.finds("wombat", url("page"))
+        return entries
+
+    with monkeypatch.context() as patch:
+        patch.setattr(rows, "journal", read_just_before_ben_opens)
+        assert listed(cy, "quokka") == ["page"]
+
+    assert listed(cy, "wombat") == ["page"]
+    with index.remembering(cy.membership.community_id) as memory:
+        assert memory.opens["alive"].sum() == Open.objects.count()
+
+
+def test_a_dissolved_community_leaves_no_index(lab, ada):
+    searches(ada, "quokka", "page")
+    community_id = lab.pk
+
+    joining.dissolve(lab)
+
+    assert community_id not in [pk for pk, _ in index._indexes]
 
 
 @given(st.lists(st.tuples(st.sets(st.sampled_from(WORDS)), st.integers(1, 4)), max_size=20))

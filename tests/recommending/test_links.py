@@ -2,7 +2,7 @@ import pytest
 
 from community.actions import sharing
 from community.models import Link, Pin
-from community.recommending import evidence_changed, may_match
+from community.recommending import evidence_changed
 from pages.hits import Hit
 from tests.recommending.acts import ask, judges, listed, people, promoted, searches, url
 from tests.support.cast import enrol
@@ -193,10 +193,13 @@ def test_a_link_that_colleagues_pass_over_falls_behind(lab, ada, ben, cy):
     assert promoted(enrol("dee", lab), "apartments") == ["untried", "ignored"]
 
 
-def test_only_a_query_with_a_word_of_the_link_may_match_it(ada):
-    searches(ada, "apartments", "flats", title="Living in Trento")
-    link = Link.objects.get()
+@pytest.mark.parametrize("text", ["bees", "bees and honey", "wax", "taxes", "weather"])
+def test_asking_for_the_promoted_alone_promotes_the_same(lab, ada, ben, cy, text):
+    for number, name in enumerate(["dee", "eve", "fay", "gus", "hal"]):
+        searches(enrol(name, lab), "bees" + " honey" * (number % 2), f"hive{number}")
+    searches(ada, "how bees make wax for candles and polish", "wax")
+    sharing.decide_expertise(cy.membership, "taxes", confirmed=True)
 
-    assert may_match("cheap apartment", link.pk)
-    assert may_match("trento", link.pk)
-    assert not may_match("weather in Rome", link.pk)
+    everything, alone = ask(ben, text), ask(ben, text, promoted_only=True)
+
+    assert (alone.links, alone.people) == (everything.promoted_links, everything.promoted_people)

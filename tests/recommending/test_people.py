@@ -70,3 +70,16 @@ def test_a_referral_goes_one_hop_and_only_through_what_was_done_by_name(lab, ada
     assert reasons(ada, "bees")["cy"] == "found a page on “bees”"
     joining.choose_sharing(ben.membership, "named")
     assert reasons(ada, "bees")["cy"] == "found a page on “bees”"
+
+
+def test_an_unnamed_open_refers_nobody_though_a_named_one_follows_in_its_search(ada, ben, cy):
+    searches(cy, "bees", "hive")
+    searches(cy, "honey", "honey")
+    joining.choose_sharing(ben.membership, "anonymous")
+    searches(ben, "honey", "honey")
+    joining.choose_sharing(ben.membership, "named")
+    searches(ben, "honey", "jars")
+    searches(ben, "tax", "tax")
+    searches(ada, "tax", "tax")
+
+    assert reasons(ada, "bees")["cy"] == "found a page on “bees”"

@@ -2,11 +2,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from community.actions import forgetting, joining
+from community.actions import forgetting, joining, moderating, observing, sharing
 from community.models import Link
 from community.models.rules import Meaning, Rule
 from community.recommending import learning, proposed_expertise, start_here, suggestions
 from community.recommending.index import remembering
+from pages.hits import Hit
 from tests.recommending.acts import ask, listed, people, promoted, searches, url
 from tests.support.cast import enrol
 from tests.support.jobs import run_jobs
@@ -79,6 +80,21 @@ def test_an_unnamed_open_answers_a_search_and_names_nobody(ada, ben, way):
     found = ask(ben, "quokka")
     assert [(item.by, item.provider_ids) for item in found.promoted_links] == [([], [])]
     assert found.people == []
+
+
+def test_only_a_named_open_retitles_a_link_and_never_a_pinned_one(lab, ada, ben):
+    sharing.share_link(ada.membership, Hit.clean(url("shared"), "Typed"))
+    moderating.pin(ada.membership, Hit.clean(url("pinned"), "Typed"), "quokka")
+
+    def titles_after(actor):
+        search = searches(actor, "quokka")
+        for name in "shared", "pinned":
+            hit = Hit.clean(url(name), "From an engine", "A snippet")
+            observing.record_open(actor.member, search.pk, hit)
+        return [link.title for link in Link.objects.order_by("pk")]
+
+    assert titles_after(enrol("shy", lab, "anonymous")) == ["Typed", "Typed"]
+    assert titles_after(ben) == ["From an engine", "Typed"]
 
 
 def test_choosing_to_be_named_does_not_name_the_past(lab, ben):
