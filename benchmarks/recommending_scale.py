@@ -10,7 +10,7 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import cache
@@ -24,7 +24,7 @@ from numpy.random import Generator
 from benchmarks import harness, replay
 from community.sics.table import Array
 from pages.hits import Hit
-from pages.sentences import TOKENIZER_FILE
+from pages.sentences import TOKENIZER_FILE, SentenceModel
 
 SYLLABLES = ["".join(pair) for pair in product("bdfgklmnprtvz", "aiou")]
 WORDS = 20_000
@@ -70,6 +70,17 @@ class World:
         return Hit.clean(f"https://example.org/{link}", " ".join(self.subjects[link]))
 
 
+def _by_mean_of_words(model: SentenceModel) -> Callable[[Sequence[str]], Array]:
+    word_vector = cache(lambda word: model.embed([word])[0])
+
+    def embed(texts: Sequence[str]) -> Array:
+        sums = np.array([sum(map(word_vector, text.split())) for text in texts])
+        unit: Array = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+        return unit
+
+    return embed
+
+
 def populate(world: World, opens: int) -> None:
     from django.db import connection
 
@@ -88,15 +99,8 @@ def populate(world: World, opens: int) -> None:
     start = time.process_time()
     loaded = load_clicks(community, clicks, "named", print)["loaded"]
     harness.report(f"Loading {loaded:,} opens, CPU", f"{time.process_time() - start:.0f} s")
-    model = sentence_model()
-    word_vector = cache(lambda word: model.embed([word])[0])
-
-    def embed(texts: Sequence[str]) -> Array:
-        sums = np.array([sum(map(word_vector, text.split())) for text in texts])
-        return sums / np.linalg.norm(sums, axis=1, keepdims=True)
-
-    start = time.process_time()
-    replay.learn(community, embed if model else None)
+    model, start = sentence_model(), time.process_time()
+    replay.learn(community, _by_mean_of_words(model) if model else None)
     harness.report("Mining every link, CPU", f"{time.process_time() - start:.0f} s")
 
 

@@ -404,6 +404,14 @@ class Migration(migrations.Migration):
             model_name='recommendation',
             constraint=models.UniqueConstraint(fields=('search', 'link'), name='one_recommendation_each'),
         ),
+        migrations.AddIndex(
+            model_name='open',
+            index=models.Index(fields=['at'], name='community_o_at_3eadbc_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='open',
+            index=models.Index(fields=['membership', 'link'], name='community_o_members_768b9d_idx'),
+        ),
         migrations.AddConstraint(
             model_name='open',
             constraint=models.UniqueConstraint(fields=('search', 'link'), name='one_open_per_search'),
