@@ -10,7 +10,7 @@ _PART = re.compile(
     r"""(?<!\S)(?P<minus>-)?(?:
         site:(?P<site>\S+)
         | ["“„«](?P<phrase>[^"“”»]+)["“”»]
-        | (?(minus)(?P<word>[^\W\d]\S+)|(?!))  # -1 and --force are things to search for
+        | (?(minus)(?P<word>[^\W\d]\S+|[^\W\da-z_])|(?!))  # -1, -l and --force are sought
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -59,6 +59,20 @@ class Filters:
         return all(_spaced(phrase) in found for phrase in required) and not any(
             _spaced(wording) in found for wording in self.excluded
         )
+
+
+def for_engine(text: str, *, knows_operators: bool) -> str:
+    """The query as an engine takes it. What is left out, `Filters.allows` applies afterwards."""
+
+    def respell(part: re.Match[str]) -> str:
+        minus = part["minus"] or ""
+        if not knows_operators and (minus or part["site"]):
+            return ""
+        if part["site"]:
+            return f"{minus}site:{part['site']}"
+        return f'{minus}"{part["phrase"]}"' if part["phrase"] else part[0]
+
+    return re.sub(" +", " ", _PART.sub(respell, text)).strip()
 
 
 def parse_site(text: str) -> str:

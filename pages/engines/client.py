@@ -7,6 +7,7 @@ import logging
 import re
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import islice
 
 import aiohttp
@@ -16,6 +17,7 @@ from pages.addresses import BadAddressError
 from pages.engines import errors
 from pages.engines.adapter import Adapter, Found, HttpAdapter, LibraryAdapter, Query, Reply, Request
 from pages.hits import Hit
+from pages.query import for_engine
 from pages.web import read_up_to, user_agent
 
 logger = logging.getLogger(__name__)
@@ -53,6 +55,10 @@ async def call(adapter: Adapter, query: Query) -> list[Hit]:
 
 
 async def _search(adapter: Adapter, query: Query) -> Iterable[Found]:
+    # A wiki or a forum would look for the very word "site:example.org", and find nothing.
+    query = replace(query, text=for_engine(query.text, knows_operators=adapter.covers_the_web))
+    if not query.text:
+        return []
     if isinstance(adapter, LibraryAdapter):
         return await asyncio.get_running_loop().run_in_executor(_threads, adapter.search, query)
     assert isinstance(adapter, HttpAdapter)

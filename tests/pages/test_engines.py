@@ -42,6 +42,18 @@ def start():
         yield start
 
 
+def test_an_engine_gets_only_the_operators_that_it_knows_and_in_its_spelling(start, site):
+    web = start("Web")
+    site.add("/w/api.php", json_reply({}))
+    wiki = Engine("Wiki", KINDS["mediawiki"](site.url))
+
+    batches_from([web.engine, wiki], "SITE:Example.org/a “queen bee” -wasp hive")
+    batches_from([wiki], "site:example.org")
+
+    assert web.queries == ['site:Example.org/a "queen bee" -wasp hive']
+    assert [request.query["srsearch"] for request in site.requests] == ['"queen bee" hive']
+
+
 def hold(server, until):
     """The server answers only once `until()` returns."""
     answer = server.routes["/search"]

@@ -14,6 +14,7 @@ from pages.query import Filters
             '“queen bee” -wasp -"paper nest"',
             Filters("queen bee", ("queen bee",), ("wasp", "paper nest")),
         ),
+        ("ペット -猫", Filters("ペット", excluded=("猫",))),
         ("git push --force", Filters("git push --force")),
         ("exit code -1 ls -l a-b", Filters("exit code -1 ls -l a-b")),
         ('a lone " mark', Filters('a lone " mark')),
