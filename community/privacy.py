@@ -1,5 +1,8 @@
 """Privacy rules 6 and 9: what is never remembered or shared. See docs/privacy.md."""
 
+import re
+from urllib.parse import unquote
+
 from community.models import Member
 from pages.addresses import Address
 from pages.sensitive import holds_secret, is_personal
@@ -8,17 +11,15 @@ from pages.text.terms import terms
 # Rules 4 and 5: how many members it takes before something no longer points at one of them.
 CROWD = 3
 
+_HOST_NAME = re.compile(r"(?<![\w-])[\w-]++(?:\.[\w-]++)+")
+
 
 def is_private_text(member: Member, text: str) -> bool:
-    """Whether the text has one of the member's always-private words or phrases, in any form."""
-    if not member.private_words:
+    """Whether the text has one of the member's always-private words, or names such a site."""
+    if not (member.private_words or member.private_sites):
         return False
-    found = f" {' '.join(terms(text))} "
-    folded = text.casefold()
-    return any(
-        f" {' '.join(terms(phrase))} " in found or (not phrase.isascii() and phrase in folded)
-        for phrase in member.private_words
-    )
+    text = f"{text} {unquote(text)}" if "%" in text else text  # It may hold an address.
+    return _has_words(text, member.private_words) or _names_site(text, member.private_sites)
 
 
 def is_off_limits(member: Member, address: Address, title: str = "") -> bool:
@@ -29,3 +30,19 @@ def is_off_limits(member: Member, address: Address, title: str = "") -> bool:
         or any(address.is_on(site) for site in member.private_sites)
         or is_private_text(member, f"{title} {address.url}")
     )
+
+
+def _has_words(text: str, phrases: list[str]) -> bool:
+    if not phrases:
+        return False
+    found = f" {' '.join(terms(text))} "
+    folded = text.casefold()
+    return any(
+        f" {' '.join(terms(phrase))} " in found or (not phrase.isascii() and phrase in folded)
+        for phrase in phrases
+    )
+
+
+def _names_site(text: str, sites: list[str]) -> bool:
+    endings = tuple(f".{site}" for site in sites)
+    return any(f".{host}".endswith(endings) for host in _HOST_NAME.findall(text.lower()))

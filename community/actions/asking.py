@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from community.actions import notices, observing, sharing
 from community.models import Membership, Question
+from community.privacy import is_private_text
 from kith import jobs, ratelimit
 from pages.hits import Hit
 from pages.sensitive import holds_secret
@@ -54,7 +55,9 @@ def share_answer(question: Question) -> None:
     asker = question.asker
     if not (question.hit and asker.member):
         raise ValidationError("Only an answer with a link can be shared.")
-    search = observing.record_search(asker.member, asker, question.text, at=question.asked_at)
+    search = None
+    if not is_private_text(asker.member, question.text):
+        search = observing.record_search(asker.member, asker, question.text, at=question.asked_at)
     sharing.share_link(asker, question.hit, question.note, search=search)
 
 

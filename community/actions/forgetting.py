@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from django.db import transaction
 from django.db.models import QuerySet
 
-from community.models import Community, Link, Member, Open, Recommendation, Search
+from community.models import Community, Link, Member, Membership, Open, Recommendation, Search
 from community.recommending import changes
 from community.signals import forgetting_searches
 from kith import live
@@ -53,7 +53,19 @@ def forget_links(member: Member, keys: list[str]) -> None:
     """Forget, in every community, that the member opened the pages with these address keys."""
     lock(Member, member.pk)
     withdraw_opens(Open.objects.filter(membership__member=member, link__key__in=keys))
-    shown = Recommendation.objects.filter(search__member=member, link__key__in=keys)
+    _withdraw_reactions(Recommendation.objects.filter(search__member=member, link__key__in=keys))
+
+
+@transaction.atomic
+def retract(membership: Membership, key: str) -> None:
+    """Take a link back from one community. It stays in the member's history."""
+    lock(Member, membership.member_id)
+    withdraw_opens(membership.opens.filter(link__key=key))
+    _withdraw_reactions(Recommendation.objects.filter(search__membership=membership, link__key=key))
+
+
+def _withdraw_reactions(shown: QuerySet[Recommendation]) -> None:
+    """Following a recommendation, or calling it useful, vouches for a link as well."""
     searches = Search.objects.filter(recommendations__in=shown)
     for community_id, ids in _by_community(_in_communities(searches)):
         changes.journal(community_id, searches=ids)

@@ -29,9 +29,15 @@ class AlwaysPrivate(Schema):
     private_sites: list[str]
 
 
+class NoticeOut(Schema):
+    text: str
+    at: datetime
+
+
 class Me(AlwaysPrivate):
     name: str = Field(validation_alias="username")
     communities: list[MembershipOut] = Field(validation_alias="all_memberships")
+    notices: list[NoticeOut]
 
 
 class SearchOut(Schema):
@@ -83,6 +89,13 @@ def searches(request: MemberRequest, window: Annotated[Window, Query(...)]) -> A
     return request.user.searches.order_by("-at")[window.rows]
 
 
+@router.post("/searches/forget-all", response=NO_CONTENT)
+def forget_all_searches(request: MemberRequest) -> Status[None]:
+    """Forget every search, and what was opened from them."""
+    forgetting.forget_searches(request.user, request.user.searches.all())
+    return DONE
+
+
 @router.delete("/searches/{search_id}", response=NO_CONTENT)
 def forget_search(request: MemberRequest, search_id: Id) -> Status[None]:
     """Forget a search, and what was opened from it."""
@@ -118,8 +131,7 @@ def contributions(request: MemberRequest, slug: str, window: Annotated[Window, Q
 @router.delete("/communities/{slug}/me/links", response=NO_CONTENT)
 def retract(request: MemberRequest, slug: str, url: str) -> Status[None]:
     """Take a link back from the community."""
-    opens = membership_or_404(request.user, slug).opens
-    forgetting.withdraw_opens(opens.filter(link__key=hit_from_request(url).address.key))
+    forgetting.retract(membership_or_404(request.user, slug), hit_from_request(url).address.key)
     return DONE
 
 

@@ -54,5 +54,10 @@ class Question(models.Model):
         return self.asker if self.answered_at else self.colleague
 
     @property
+    def is_answer_shared(self) -> bool:
+        shares = self.asker.opens.filter(is_share=True)
+        return bool(self.hit and shares.filter(link__key=self.hit.address.key).exists())
+
+    @property
     def hit(self) -> Hit | None:
         return Hit.clean(self.url, self.title) if self.url else None

@@ -29,8 +29,7 @@ def contributions(request: MemberRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def retract(request: MemberRequest, slug: str, key: str) -> HttpResponse:
-    membership = membership_or_404(request.user, slug)
-    forgetting.withdraw_opens(membership.opens.filter(link__key=key))
+    forgetting.retract(membership_or_404(request.user, slug), key)
     return redirect_back(request)
 
 

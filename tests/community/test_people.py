@@ -30,6 +30,18 @@ def test_a_question_goes_from_the_results_page_to_an_answer_that_others_find(ada
 
     [hit] = cy.search("oxalic acid dosage")["community"]
     assert (hit["url"], hit["promoted"]) == (ANSWER["url"], True)
+    assert "You have shared this link" in text(ben.client.get(path))
+
+
+def test_sharing_an_answer_does_not_teach_a_question_with_always_private_words(ada, ben, cy):
+    ben.client.post("/settings/private/", {"words": "diabetes"})
+    path = ask(ben, ada, "Diabetes and honey?").url
+    ada.client.post(path, ANSWER)
+
+    ben.client.post(f"{path}share/")
+
+    assert cy.search("diabetes")["community"] == []
+    assert [hit["url"] for hit in cy.search("mite control")["community"]] == [ANSWER["url"]]
 
 
 def test_a_question_is_between_its_two_people(ada, ben, cy):

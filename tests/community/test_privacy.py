@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from community.models import Recommendation
 from tests.support.cast import enrol
 from tests.support.database import is_stored
 from tests.support.html import soup, text
@@ -155,6 +156,19 @@ def test_a_contribution_is_listed_and_taken_back_in_one_click(ada, ben):
     assert credited(ben, "hive tools") == [["ada"]]
 
 
+def test_taking_a_link_back_takes_back_having_followed_and_praised_it(ada, ben):
+    ada.finds(*BEES)
+    [hit] = ben.search("bee keeping")["community"]
+    ben.open(hit)
+    ben.api.post("/api/v1/verdicts", {"token": hit["token"], "useful": True}, "application/json")
+    assert Recommendation.objects.filter(is_opened=True, is_useful=True).exists()
+
+    ben.api.delete(f"/api/v1/communities/lab/me/links?url={BEES[1]}")
+
+    assert not Recommendation.objects.exists()
+    assert credited(ada, "bee keeping") == [["ada"]]
+
+
 def test_always_private_words_and_sites_hold_for_the_past_and_from_then_on(ada, ben):
     ada.finds("diabetes snacks", "https://example.org/snacks", "Snacks")
     ada.finds("opening hours", "https://www.clinic.example/hours", "Hours")
@@ -167,6 +181,32 @@ def test_always_private_words_and_sites_hold_for_the_past_and_from_then_on(ada, 
     assert credited(ben, "snacks") == credited(ben, "opening hours") == []
     assert credited(ben, "bee keeping") == [["ada"]]
     assert not is_stored("xylitol")
+    assert not is_stored("wombat")
+
+
+@pytest.mark.parametrize(
+    ("query", "is_kept"),
+    [
+        ("wombat site:clinic.example", False),
+        ("wombat WWW.Clinic.example/results", False),
+        ("wombat https://example.org/%D1%80%D0%B0%D0%BA", False),
+        ("wombat vetclinic.example clinic.example.org", True),
+    ],
+)
+def test_a_search_that_names_an_always_private_site_or_hides_a_word_is_private(ada, query, is_kept):
+    ada.client.post("/settings/private/", {"words": "рак", "sites": "clinic.example"})
+
+    ada.search(query)
+
+    assert bool(is_stored("wombat")) == is_kept
+
+
+@pytest.mark.parametrize("path", ["type%202%20diabetes", "%D1%80%D0%B0%D0%BA"])
+def test_an_always_private_word_is_seen_in_an_escaped_address(ada, path):
+    ada.client.post("/settings/private/", {"words": "diabetes, рак"})
+
+    ada.finds("things", f"https://example.org/wombat/{path}")
+
     assert not is_stored("wombat")
 
 
