@@ -89,6 +89,13 @@ def found_lately(community: Community, limit: int = 15) -> list[Find]:
     ]
 
 
+def removed_links(community: Community) -> QuerySet[Link]:
+    """Only those that `may_be_shown` get a title, or removing a page would ask who opened it."""
+    told = announceable(Open.objects.filter(link=OuterRef("pk")))
+    removed = community.links.filter(is_removed=True).annotate(may_be_shown=Exists(told))
+    return removed.order_by("-may_be_shown", "key")
+
+
 def directory(community: Community) -> QuerySet[Membership]:
     people = community.memberships.current().select_related("member")
     return people.order_by(Lower("member__username"))

@@ -10,6 +10,8 @@ def pin(moderator: Membership, hit: Hit, words: str) -> None:
     assert moderator.member is not None
     sharing.check_shareable(moderator.member, hit)
     link = observing.ensure_link(moderator.community_id, hit, retitle=False)
+    if hit.title != hit.address.site:  # The moderator typed one.
+        Link.objects.filter(pk=link.pk).update(title=hit.title)
     link.pins.get_or_create(words=words)
     _update(link, is_removed=False)
 

@@ -10,7 +10,7 @@ from community import overview
 from community.actions import moderating, opening, sharing
 from community.forms import PinForm, ShareForm
 from community.http import MemberRequest, membership_or_404, moderator_or_404, redirect_back
-from community.models import Pin, Recommendation
+from community.models import Link, Pin, Recommendation
 from community.tickets import Ticket
 from kith.forms import refusals_shown_in
 
@@ -44,8 +44,11 @@ def share(request: MemberRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def judge(request: MemberRequest, search: int, link: int) -> HttpResponse:
+    # By primary keys, the only lookups in which Django survives a number that is too large.
     recommendation = get_object_or_404(
-        Recommendation, search=search, search__member=request.user, link=link
+        Recommendation,
+        search=get_object_or_404(request.user.searches, pk=search),
+        link=get_object_or_404(Link, pk=link),
     )
     useful = VERDICTS.get(request.POST.get("verdict", ""))
     sharing.judge(recommendation, useful=useful)
@@ -66,7 +69,7 @@ def moderation(request: MemberRequest, slug: str) -> HttpResponse:
         "form": form,
         "membership": membership,
         "pins": Pin.objects.filter(link__in=links.all()).select_related("link").order_by("words"),
-        "removed": links.filter(is_removed=True),
+        "removed": overview.removed_links(membership.community),
     }
     return render(request, "community/moderation.html", context)
 

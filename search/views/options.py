@@ -34,6 +34,8 @@ def result(request: MemberRequest) -> HttpResponse:
         "hit": ticket.hit,
         "form": form,
         "membership": membership,
+        "is_removed": membership
+        and membership.community.links.filter(key=ticket.hit.address.key, is_removed=True).exists(),
         "next": request.POST.get("next") or request.headers.get("Referer", "/"),
         "effect": sites.SiteRules(request.user, None).effect_on(ticket.hit.address),
     }

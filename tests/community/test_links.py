@@ -85,6 +85,37 @@ def test_a_removed_link_stays_away_until_it_is_restored(ada, ben, cy):
     assert promoted(ben, "bees") == [BEES]
 
 
+def test_a_pin_has_the_title_that_the_moderator_gave_it(ada, ben):
+    ben.finds("bees", BEES, "Index of /bees")
+
+    ada.client.post("/c/lab/moderation/", {"url": BEES, "title": "Our hives", "words": "bees"})
+
+    assert "Our hives Pinned for bees" in text(ben.client.get("/c/lab/"))
+
+
+def test_the_list_of_removed_links_does_not_give_away_an_unnamed_open(ada, ben, lab):
+    removal = {"url": BEES, "removed": True}
+    ada.api.put("/api/v1/communities/lab/removals", removal, "application/json")
+    before = text(ada.client.get("/c/lab/moderation/"))
+
+    enrol("eve", lab, "anonymous").finds("bees", BEES, "Bees")
+    assert text(ada.client.get("/c/lab/moderation/")) == before
+
+    ben.finds("bees", BEES, "Bees")
+    assert "Bees Restore" in text(ada.client.get("/c/lab/moderation/"))
+
+
+def test_a_link_is_removed_and_restored_from_its_result(ada, ben, engine):
+    engine.load("bees", [(BEES, "Bees")])
+    ben.finds("bees", BEES, "Bees")
+    options = soup(ada.client.get("/search?q=bees")).select_one(".more")["href"]
+
+    ada.client.post(soup(ada.client.get(options)).select_one("[action$='/remove/']")["action"])
+    assert promoted(ben, "bees") == []
+    ada.client.post(soup(ada.client.get(options)).select_one("[formaction]")["formaction"])
+    assert promoted(ben, "bees") == [BEES]
+
+
 def test_the_strongest_rules_show_their_support_and_confidence(ada, ben, cy, lab):
     for actor in [ada, ben, cy]:
         actor.finds("bees", BEES, "Bees")
