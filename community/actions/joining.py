@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from community.actions import forgetting
+from community.actions.notices import notify
 from community.models import Community, Invitation, Member, Membership, Question
 from community.signals import deleting_member
 from kith import database, live, ratelimit
@@ -83,6 +84,20 @@ def join(
     return membership
 
 
+@transaction.atomic
+def enrol(
+    member: Member, community: Community, sharing: str = "", *, moderator: bool = False
+) -> Membership:
+    """Add someone who did not ask. Their searches go on counting where they do now."""
+    elsewhere = member.memberships.order_by("-chosen_at").first()
+    is_new = not member.memberships.filter(community=community).exists()
+    membership = join(member, community, sharing, moderator=moderator)
+    if elsewhere and is_new:
+        switch_to(elsewhere)
+        notify(member, f"An administrator added you to {community}. Switch to it in the menu.")
+    return membership
+
+
 def switch_to(membership: Membership) -> None:
     membership.chosen_at = timezone.now()
     membership.save(update_fields=["chosen_at"])
@@ -124,6 +139,14 @@ def leave(membership: Membership, *, keep_links: bool) -> None:
     Membership.objects.filter(pk=membership.pk).update(
         member=None, is_moderator=False, expertise=[], declined_expertise=[]
     )
+
+
+@transaction.atomic
+def remove(membership: Membership) -> int:
+    """Put someone out, and withdraw the links that they could come back by. Counts those."""
+    leave(membership, keep_links=False)
+    reusable = membership.community.invitations.valid().exclude(uses_left=1)
+    return reusable.delete()[0]
 
 
 @transaction.atomic

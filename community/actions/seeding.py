@@ -97,7 +97,7 @@ class _Gate:
                     member.set_unusable_password()
                     member.full_clean()
                     member.save()
-                self._memberships[name] = joining.join(member, self._community, self._sharing)
+                self._memberships[name] = joining.enrol(member, self._community, self._sharing)
         return self._memberships[name]
 
 

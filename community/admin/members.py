@@ -44,7 +44,8 @@ class MemberForm(forms.ModelForm[Member]):
 @admin.register(Member)
 class MemberAdmin(DiscreetAdmin[Member]):
     form = MemberForm
-    fields = ["username", "email", "is_active", "is_superuser"]
+    # Not the address: whoever sets it is mailed the member's questions.
+    fields = ["username", "is_active", "is_superuser"]
     list_display = ["username", "is_active", "is_superuser", "date_joined"]
     list_filter = ["is_active", "is_superuser", "memberships__community"]
     search_fields = ["username"]
@@ -131,10 +132,16 @@ class MembershipAdmin(DiscreetAdmin[Membership]):
         return ["member", "community"] if obj else []  # Or its opens would move with it.
 
     def save_model(self, request: HttpRequest, obj: Membership, form: Any, change: bool) -> None:
-        obj.save(update_fields=["is_moderator"] if change else None)
+        if change:
+            obj.save(update_fields=["is_moderator"])
+        else:
+            assert obj.member is not None
+            obj.pk = joining.enrol(obj.member, obj.community, moderator=obj.is_moderator).pk
 
     def delete_model(self, request: HttpRequest, obj: Membership) -> None:
-        joining.leave(obj, keep_links=False)
+        if joining.remove(obj):
+            told = f"The open invitations to {obj.community} are withdrawn, or they could rejoin."
+            self.message_user(request, told, messages.WARNING)
 
 
 @admin.register(Invitation)

@@ -3,6 +3,7 @@ import re
 import pytest
 from django.test import Client
 
+from community.actions import joining
 from community.models import Community, Invitation, Member
 from tests.support.database import is_stored
 from tests.support.html import text
@@ -94,3 +95,31 @@ def test_deleting_a_community_keeps_its_members_own_history(admin_client, ada, l
 
     assert not Community.objects.exists()
     assert [hit["title"] for hit in ada.search("quokka")["mine"]] == ["Quokka diets"]
+
+
+def test_the_administrator_cannot_have_a_members_questions_mailed_elsewhere(admin_client, ada):
+    form = {"username": "ada", "is_active": "on", "email": "admin@example.org"}
+
+    assert admin_client.post(f"{MEMBERS}{ada.pk}/change/", form).status_code == 302
+    assert ada.member.email == ""
+
+
+def test_someone_added_to_a_second_community_is_told_and_stays_in_the_first(admin_client, lab, oz):
+    form = {"member": oz.pk, "community": lab.pk, "is_moderator": "on"}
+
+    admin_client.post("/admin/community/membership/add/", form)
+
+    page = text(oz.client.get("/"))
+    assert "counts with your name in Elsewhere" in page
+    assert "An administrator added you to The Lab" in page
+    assert oz.client.get("/c/lab/moderation/").status_code == 200
+
+
+def test_a_removed_member_cannot_come_back_by_the_link_they_joined_by(admin_client, lab, ben):
+    for_everyone, for_one = joining.invite(lab), joining.invite(lab, once=True)
+    path = f"/admin/community/membership/{ben.membership.pk}/delete/"
+
+    assert "are withdrawn" in text(admin_client.post(path, {"post": "yes"}, follow=True))
+
+    assert ben.client.post(for_everyone.link, {"sharing": "none"}).status_code == 404
+    assert Client().get(for_one.link).status_code == 200

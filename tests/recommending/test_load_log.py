@@ -140,3 +140,12 @@ def test_a_file_that_is_cut_short_keeps_its_good_lines_and_says_so(load):
 def test_a_file_of_another_kind_is_refused(load, content):
     with pytest.raises(CommandError, match=r"No line could be loaded|damaged"):
         load(content)
+
+
+def test_a_log_does_not_move_a_members_searches_to_its_community(load, ada, oz):
+    load(line(member="oz"))
+
+    oz.finds("bees", url("hive"))
+
+    assert listed(ada, "café") == ["cafe"]
+    assert listed(ada, "bees") == []
