@@ -28,6 +28,7 @@ class InvitationIn(Schema):
 
 
 class InvitationOut(Schema):
+    id: int
     link: str
     expires_at: datetime
     advice: str
@@ -63,6 +64,20 @@ def directory(request: MemberRequest, slug: str, window: Annotated[Window, Query
 def invite(request: MemberRequest, slug: str, body: InvitationIn) -> Invitation:
     """For moderators: make an invitation link."""
     return joining.invite(moderator_or_404(request.user, slug).community, once=body.once)
+
+
+@router.get("/communities/{slug}/invitations", response=list[InvitationOut])
+def invitations(request: MemberRequest, slug: str) -> Any:
+    """For moderators: the invitation links that still work."""
+    return moderator_or_404(request.user, slug).community.invitations.valid().order_by("-pk")
+
+
+@router.delete("/communities/{slug}/invitations/{invitation_id}", response=NO_CONTENT)
+def withdraw_invitation(request: MemberRequest, slug: str, invitation_id: Id) -> Status[None]:
+    """For moderators: stop an invitation link from working."""
+    community = moderator_or_404(request.user, slug).community
+    get_object_or_404(community.invitations, pk=invitation_id).delete()
+    return DONE
 
 
 @router.post("/communities/{slug}/questions", response=QuestionOut)

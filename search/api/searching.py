@@ -34,6 +34,7 @@ class CommunityHitOut(HitOut):
     promoted: bool = Field(validation_alias="recommended.promoted")
     reason: str = Field(validation_alias="recommended.reason")
     by: list[str] = Field(validation_alias="recommended.by")
+    note: str = Field(validation_alias="recommended.note")
 
 
 class PersonOut(Schema):

@@ -1,5 +1,6 @@
 """What a member can do on the pages, done through the API."""
 
+from community.actions import credentials
 from tests.support.html import text
 from tests.support.jobs import run_jobs
 
@@ -37,6 +38,7 @@ def test_sharing_private_lists_and_leaving(ada):
     call(ada, "put", "/me/private", {"private_words": [], "private_sites": ["no site"]}, status=400)
 
     assert call(ada, "get", "/me") == {
+        "notices": [],
         "name": "ada",
         "communities": [{"slug": "lab", "name": "The Lab", "sharing": "anonymous"}],
         "private_words": ["flu"],
@@ -78,6 +80,38 @@ def test_subjects_show_in_the_directory_once_confirmed(ada, ben):
         ("ada", ["bees"]),
         ("ben", []),
     ]
+
+
+def test_an_invitation_is_listed_and_withdrawn(ada, client):
+    made = call(ada, "post", f"{LAB}/invitations", {})
+    assert call(ada, "get", f"{LAB}/invitations") == [made]
+
+    call(ada, "delete", f"{LAB}/invitations/{made['id']}")
+
+    assert client.get(made["link"]).status_code == 404
+
+
+def test_a_shared_link_comes_with_its_note(ada, ben):
+    call(ada, "post", "/shares", {"url": BEES, "title": "Bees", "note": "Start at part two"})
+
+    assert [hit["note"] for hit in ben.search("bees")["community"]] == ["Start at part two"]
+
+
+def test_all_searches_are_forgotten_at_once(ada):
+    ada.search("bees")
+    ada.search("wasps")
+
+    call(ada, "post", "/searches/forget-all")
+
+    assert call(ada, "get", "/searches") == []
+
+
+def test_a_program_can_read_what_its_member_must_be_told(ada):
+    credentials.grant_reset_link(ada.member)
+
+    [notice] = call(ada, "get", "/me")["notices"]
+
+    assert "password-reset link" in notice["text"]
 
 
 def test_site_rules_and_bangs(ada):
