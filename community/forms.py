@@ -50,6 +50,7 @@ class NewMemberForm(UserCreationForm[Member]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.fields["username"].widget.attrs |= {"autocomplete": "username", "dir": "auto"}
         self.fields["password1"].help_text = "At least 8 characters, and not a common one."
         self.fields["password2"].label = "Password again"
         self.fields["password2"].help_text = ""
@@ -71,7 +72,14 @@ class LeaveForm(forms.Form):
     links = forms.ChoiceField(
         label="What should happen to the links that you contributed?",
         choices=[
-            ("keep", explained("They stay", "Without your name. You cannot take them back later.")),
+            (
+                "keep",
+                explained(
+                    "They stay",
+                    "Without your name. Kith keeps the search words that led to them, unseen, to "
+                    "match them by. You cannot take either back later.",
+                ),
+            ),
             ("remove", explained("They go", "Colleagues stop seeing them at once.")),
         ],
         widget=forms.RadioSelect,

@@ -65,6 +65,8 @@ class EngineAdmin(admin.ModelAdmin[AddedEngine]):
 
     def save_model(self, request: HttpRequest, obj: AddedEngine, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
+        if not (obj.is_for_everyone or form.cleaned_data["communities"]):
+            messages.warning(request, f"Nobody searches with {obj} until you choose communities.")
         # After the commit, so that nobody's write waits for the network.
         transaction.on_commit(lambda: _test(request, [obj.as_engine()]))
 

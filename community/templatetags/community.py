@@ -43,6 +43,8 @@ def hit_link(context: template.Context, hit: Hit) -> SafeString:
 def breadcrumb(address: Address) -> SafeString:
     steps = [step for step in unquote(urlsplit(address.url).path).split("/") if step]
     trail = one_line("".join(f" › {step}" for step in steps[:3]), 80)
+    if not trail.replace("›", "").isascii():  # Or right-to-left steps would swap places.
+        trail = trail.replace("›", "\N{LEFT-TO-RIGHT MARK}›")
     return format_html("<cite><b>{}</b> {}</cite>", address.site, trail)
 
 

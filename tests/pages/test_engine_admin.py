@@ -45,6 +45,12 @@ def test_an_added_engine_is_tested_and_serves_its_communities_at_once(root, sear
     assert names(oz.membership.community) == names(None) == []
 
 
+def test_the_administrator_is_told_when_nobody_gets_an_engine(root, searxng):
+    form = {"name": "Ours", "kind": "searxng", "url": searxng.url}
+
+    assert "Nobody searches with Ours" in root.post(f"{LIST}add/", form, follow=True).text
+
+
 def test_engines_for_everyone_follow_those_of_the_settings(lab, settings):
     settings.ENGINES = ["searxng=http://127.0.0.1:1"]
     AddedEngine.objects.create(
