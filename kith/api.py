@@ -1,5 +1,9 @@
 """The root of /api/v1. The apps bring the routes."""
 
+import json
+import re
+from typing import Any
+
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import RequestDataTooBig, ValidationError
@@ -7,10 +11,22 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, URLResolver
 from django.utils.module_loading import import_string
 from ninja import NinjaAPI, Schema
+from ninja.parser import Parser
 
 from kith.api_docs import ReferencePage
 from kith.models import Job
 from kith.ratelimit import RateLimitedError
+
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class StorableParser(Parser):
+    """JSON can hold half of an emoji, as when a script cuts a text short. No database can."""
+
+    def parse_body(self, request: HttpRequest) -> Any:
+        spelled_out = json.dumps(super().parse_body(request), ensure_ascii=False)
+        return json.loads(_LONE_SURROGATE.sub("\N{REPLACEMENT CHARACTER}", spelled_out))
+
 
 api = NinjaAPI(
     title="Kith",
@@ -18,6 +34,7 @@ api = NinjaAPI(
     urls_namespace="api",
     auth=import_string(settings.API_AUTH),
     docs=ReferencePage(),
+    parser=StorableParser(),
 )
 
 

@@ -44,7 +44,7 @@ def share(request: MemberRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def judge(request: MemberRequest, search: int, link: int) -> HttpResponse:
-    # By primary keys, the only lookups in which Django survives a number that is too large.
+    # Row by row: a number that is too large overflows in a lookup by foreign key.
     recommendation = get_object_or_404(
         Recommendation,
         search=get_object_or_404(request.user.searches, pk=search),

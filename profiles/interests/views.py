@@ -13,7 +13,7 @@ from profiles.interests.charts import strength_charts
 from profiles.interests.explaining import closest_interests
 from profiles.interests.forms import NameForm
 from profiles.interests.overview import overview
-from profiles.models.interests import Interest
+from profiles.models.interests import Interest, Placement
 
 PAGES_SHOWN = 25
 
@@ -93,7 +93,7 @@ def forget(request: MemberRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def explain_page(request: MemberRequest, page_id: int) -> HttpResponse:
-    placement = get_object_or_404(request.user.placements, pk=page_id)
+    placement = _placement(request, page_id)
     heads = queries.hierarchy(queries.profile_of(request.user.pk))
     context = {"placement": placement, "matches": closest_interests(placement), "heads": heads}
     return render(request, "interests/page.html", context)
@@ -101,9 +101,15 @@ def explain_page(request: MemberRequest, page_id: int) -> HttpResponse:
 
 @require_POST
 def move_page(request: MemberRequest, page_id: int) -> HttpResponse:
-    placement = get_object_or_404(request.user.placements, pk=page_id)
+    placement = _placement(request, page_id)
     actions.move_page(placement, _target(request))
     return redirect("interests:page", page_id)
+
+
+def _placement(request: MemberRequest, page_id: int) -> Placement:
+    # Through the page: a number that is too large overflows in a lookup by foreign key.
+    page = get_object_or_404(request.user.pages, pk=page_id)
+    return get_object_or_404(request.user.placements, page=page)
 
 
 def _target(request: MemberRequest) -> Interest | None:
