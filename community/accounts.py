@@ -5,6 +5,7 @@ from allauth.account.adapter import DefaultAccountAdapter
 from django import forms
 from django.conf import settings
 from django.http import HttpRequest
+from django.urls import reverse
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]  # allauth is untyped.
@@ -21,6 +22,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]  # allauth is
         if not settings.PASSWORDS:
             raise forms.ValidationError("Passwords are switched off on this server.")
         super().pre_authenticate(request, **credentials)
+
+    def is_safe_url(self, url: str) -> bool:
+        # A result's link leads to another site, which the content security policy forbids after a
+        # form. The browser would stay on the sign-in page, as if nothing had been pressed.
+        is_result = url.startswith(f"{reverse('community:open')}?")
+        return not is_result and bool(super().is_safe_url(url))
 
     def add_message(self, *args: object, **kwargs: object) -> None:
         """Leave out "Successfully signed in" and its like: the page shows as much."""

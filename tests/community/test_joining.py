@@ -163,3 +163,9 @@ def test_a_member_in_no_community_can_still_search():
 
     assert "You are in no community" in text(loner.client.get("/search?q=bees"))
     assert [hit["title"] for hit in loner.search("bees")["mine"]] == ["Bees"]
+
+
+def test_signing_in_after_pressing_an_old_result_leads_to_the_start_page(client, ada):
+    sign_in_page = client.get("/open?t=ticket").url
+
+    assert sign_in(client, "ada", path=sign_in_page).url == "/"
