@@ -34,7 +34,8 @@ class SharingForm(forms.Form):
         widget=forms.RadioSelect,
         help_text=(
             "No colleague ever sees your searches or your history. "
-            "Whoever runs this server can read its database."
+            "Whoever runs this server can read its database. If they pair it with another Kith, "
+            "links that you contribute may be offered there, with no name."
         ),
     )
 
