@@ -25,7 +25,7 @@ class StorableParser(Parser):
 
     def parse_body(self, request: HttpRequest) -> Any:
         spelled_out = json.dumps(super().parse_body(request), ensure_ascii=False)
-        return json.loads(_LONE_SURROGATE.sub("\N{REPLACEMENT CHARACTER}", spelled_out))
+        return json.loads(_LONE_SURROGATE.sub(" ", spelled_out))
 
 
 api = NinjaAPI(

@@ -44,7 +44,7 @@ def test_the_api_answers_in_the_documented_shape(ada, ben):
     hit = {"url", "title", "snippet", "token"}
     assert set(reply) == {"mine", "community", "people", "web", "engines"}
     assert set(reply["web"][0]) == set(ada.search("bees")["mine"][0]) == hit
-    assert set(reply["community"][0]) == hit | {"promoted", "reason", "by"}
+    assert set(reply["community"][0]) == hit | {"promoted", "reason", "by", "note"}
     assert set(reply["people"][0]) == {"name", "reason", "promoted"}
     assert [(set(one), one["ok"]) for one in reply["engines"]] == [({"name", "ok", "error"}, True)]
     assert ben.search("bees", web="false")["web"] == []
