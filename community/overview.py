@@ -113,8 +113,5 @@ def contributed_by(membership: Membership) -> QuerySet[Link]:
 
 def subjects_to_offer(membership: Membership) -> list[str]:
     """For the member's own eyes: the proposed subjects that they have not decided on."""
-    if not membership.is_named:
-        return []
-    decided = {*membership.expertise, *membership.declined_expertise}
-    proposed = recommending.proposed_expertise(membership, SUBJECTS_OFFERED + len(decided))
-    return [word for word in proposed if word not in decided][:SUBJECTS_OFFERED]
+    is_named = membership.is_named
+    return recommending.proposed_expertise(membership, SUBJECTS_OFFERED) if is_named else []

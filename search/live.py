@@ -17,13 +17,14 @@ class ResultsWatch(Watch[Member]):
         if self.search.membership is None:
             raise Membership.DoesNotExist
         self.has_news = False
-        return [self.search.membership.community.topic]
+        words = Filters.parse(self.search.text).words
+        self.lookout = recommending.Lookout(self.search.membership, words)
+        return self.lookout.topics
 
     def is_affected_by(self, events: list[Ids]) -> bool:
-        words = Filters.parse(self.search.text).words
         return any(
             # An event with no link says that something was taken back.
-            recommending.may_match(words, event["link"]) if "link" in event else self.has_news
+            self.lookout.notices(event) if "link" in event else self.has_news
             for event in events
             if event.get("by") != self.search.membership_id
         )
@@ -34,10 +35,8 @@ class ResultsWatch(Watch[Member]):
         asked = query.parse(self.member, search.text)
         searching = Searching(self.member, search.membership, asked, search)
         shown = set(search.recommendations.values_list("link", flat=True))
-        links, _ = searching.recommend()
-        unseen = {
-            item.link.pk: item for item in links if item.promoted and item.link.pk not in shown
-        }
+        links, _ = searching.recommend(promoted_only=True)
+        unseen = {item.link.pk: item for item in links if item.link.pk not in shown}
         fresh = overview.news_for(search.membership, list(unseen), since=search.at)
         results = searching.from_community([item for pk, item in unseen.items() if pk in fresh])
         self.has_news = bool(results)

@@ -18,7 +18,7 @@ from community.tickets import Counts, Ticket
 from kith import database
 from pages import engines
 from pages.hits import Hit
-from profiles.finding.queries import Found, find
+from profiles.finding.queries import Found, Match, find, find_strong
 from profiles.interests.ranking import break_ties
 from search.models import SiteRule
 from search.query import Asked
@@ -55,17 +55,22 @@ class Searching:
     def __post_init__(self) -> None:
         self.rules = SiteRules(self.member, self.membership)
 
-    def recommend(self, limit: int = 10) -> tuple[list[RecommendedLink], list[RecommendedPerson]]:
+    def recommend(
+        self, limit: int = 10, *, promoted_only: bool = False
+    ) -> tuple[list[RecommendedLink], list[RecommendedPerson]]:
         words = self.asked.filters.words
         if not (self.membership and words):
             return [], []
-        found = recommending.recommend(self.membership, words, limit=limit)
+        found = recommending.recommend(
+            self.membership, words, limit=limit, promoted_only=promoted_only
+        )
         return [item for item in found.links if self._allows(item.link.hit)], found.people
 
     def find_mine(self, limit: int, offset: int = 0) -> Found:
-        span = TIME_RANGES.get(self.asked.web.time_range)
-        since = timezone.now() - span if span else None
-        return find(self.member, self.asked.text, limit=limit, offset=offset, since=since)
+        return find(self.member, self.asked.text, limit=limit, offset=offset, since=self._since())
+
+    def opened_before(self) -> list[Result]:
+        return self.from_history(find_strong(self.member, self.asked.text, since=self._since()))
 
     def from_sites(self, limit: int) -> tuple[list[Result], list[Result]]:
         """The strong matches in the community's own sites, and the others."""
@@ -99,8 +104,12 @@ class Searching:
             for item in links
         ]
 
-    def from_history(self, hit: Hit, visited_at: datetime | None) -> Result:
-        return Result(hit, self._token(hit, Counts.PRIVATELY), visited_at=visited_at)
+    def from_history(self, matches: list[Match]) -> list[Result]:
+        return [
+            Result(match.hit, self._token(match.hit, Counts.PRIVATELY), visited_at=match.visited_at)
+            for match in matches
+            if self.rules.effect_on(match.hit.address) != SiteRule.Effect.BLOCK
+        ]
 
     def ask_engines(self) -> AsyncGenerator[engines.Batch, None]:
         """Nothing is sent until the caller starts to iterate."""
@@ -124,6 +133,10 @@ class Searching:
             for hit, interest in ranked
             if self._allows(hit)
         ]
+
+    def _since(self) -> datetime | None:
+        span = TIME_RANGES.get(self.asked.web.time_range)
+        return timezone.now() - span if span else None
 
     def _named(self, names: list[str]) -> list[str]:
         others = [name for name in names if name != self.member.username]

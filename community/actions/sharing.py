@@ -7,7 +7,7 @@ from community.actions import forgetting, observing
 from community.models import Community, Member, Membership, Open, Recommendation, Search
 from community.models.observations import MAX_NOTE_LENGTH
 from community.privacy import is_off_limits, is_private_text
-from community.recommending import evidence_changed
+from community.recommending.changes import journal
 from kith import database
 from pages.hits import Hit
 from pages.text.plain import one_line
@@ -46,7 +46,7 @@ def judge(recommendation: Recommendation, *, useful: bool | None) -> None:
     database.lock(Community, recommendation.link.community_id)
     recommendation.is_useful = useful
     recommendation.save(update_fields=["is_useful"])
-    evidence_changed(recommendation.link.community_id, [recommendation.link_id])
+    journal(recommendation.link.community_id, searches=[recommendation.search_id])
 
 
 @transaction.atomic

@@ -1,7 +1,7 @@
 """Recommendations for a member, from what their community's observer has stored."""
 
 from community.recommending.changes import evidence_changed
-from community.recommending.composing import may_match, recommend
+from community.recommending.composing import recommend
 from community.recommending.lookout import Lookout
 from community.recommending.results import Recommendations, RecommendedLink, RecommendedPerson
 from community.recommending.summaries import (
@@ -18,7 +18,6 @@ __all__ = [
     "RecommendedPerson",
     "StrongRule",
     "evidence_changed",
-    "may_match",
     "proposed_expertise",
     "recommend",
     "start_here",

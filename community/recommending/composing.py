@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from django.utils import timezone
 
-from community.models import Membership, Open
+from community.models import Membership
 from community.recommending.index import remembering
 from community.recommending.results import Recommendations
 from community.recommending.showing import visible_links, visible_people
@@ -17,13 +17,9 @@ from community.sics.memory import in_days
 from community.sics.peers import Peers
 from community.sics.people import Matchmaker
 from community.sics.pool import Pool, Request
-from community.sics.wordings import root_of
-from kith import live
 from pages.model import sentence_model
-from pages.text.terms import terms
 
 MAX_PEOPLE = 10
-LATEST_OPENS = 5
 
 
 def recommend(
@@ -55,16 +51,3 @@ def considering(
         memory.members.enter([membership.pk, *expertise])  # Some have not searched yet.
         pool, peers = Pool(memory, request), Peers(memory, membership.pk, request.now)
         yield Composer(pool, peers, theory, limit), Matchmaker(pool, peers, theory, expertise)
-
-
-def may_match(text: str, link_id: int) -> bool:
-    """Whether a link that was just opened has a word in common with the query. One quick read."""
-    known = _known_roots(link_id)
-    return any(root_of(term) in known for term in query_terms(text))
-
-
-@live.shared_by_watches
-def _known_roots(link_id: int) -> set[str]:
-    latest = Open.objects.filter(link=link_id).order_by("-pk")[:LATEST_OPENS]
-    rows = latest.values_list("link__title", "search__text", "note")
-    return {root_of(term) for row in rows for text in row if text for term in terms(text)}

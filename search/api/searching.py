@@ -83,7 +83,7 @@ def search(request: MemberRequest, given: Annotated[SearchIn, Query(...)]) -> di
     shown: set[str] = set()
     web, outcomes = searching.whole_web() if given.web else ([], [])
     return {
-        "mine": [searching.from_history(match.hit, match.visited_at) for match in mine],
+        "mine": searching.from_history(mine),
         "community": searching.from_community(links),
         "people": people,
         "web": [result for part in [strong, web, weak] for result in not_yet_shown(part, shown)],

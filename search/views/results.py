@@ -18,7 +18,6 @@ from search import bangs, forms, query
 from search.searching import Searching, not_yet_shown
 
 PAGE_SIZE = 20
-MAX_OPENED_BEFORE = 2
 MAX_FROM_SITES = 3
 MAX_IN_COMMUNITY_TAB = 100
 WEB_RESULTS_GO_HERE = "<!-- web results -->"
@@ -87,18 +86,15 @@ def _frame(request: MemberRequest, searching: Searching, tab: str) -> dict[str, 
 
 def _all(request: MemberRequest, searching: Searching, context: dict[str, Any]) -> HttpResponseBase:
     is_first_page = searching.asked.web.page == 1
-    links, people = searching.recommend() if is_first_page else ([], [])
-    promoted = [item for item in links if item.promoted]
+    promoted, people = searching.recommend(promoted_only=True) if is_first_page else ([], [])
     searching.record(promoted)
     shown: set[str] = set()
     if is_first_page:
-        matches = searching.find_mine(MAX_OPENED_BEFORE).matches
-        mine = [searching.from_history(one.hit, one.visited_at) for one in matches if one.is_strong]
         context |= {
             "community": not_yet_shown(searching.from_community(promoted), shown),
-            "mine": not_yet_shown(mine, shown),
+            "mine": not_yet_shown(searching.opened_before(), shown),
             "sites": not_yet_shown(searching.from_sites(MAX_FROM_SITES)[0], shown),
-            "people": [person for person in people if person.promoted],
+            "people": people,
         }
     page = render_to_string("search/all.html", context, request)
     stream = _stream(request, searching, context, page, searching.ask_engines(), shown)
@@ -166,7 +162,7 @@ def _mine(
     found = searching.find_mine(PAGE_SIZE, (number - 1) * PAGE_SIZE)
     searching.record([])
     context |= {
-        "results": [searching.from_history(match.hit, match.visited_at) for match in found.matches],
+        "results": searching.from_history(found.matches),
         "correction": found.correction,
         "has_next": found.has_more and number < forms.MAX_PAGE,
     }
