@@ -50,6 +50,7 @@ def main(argv: list[str] | None = None) -> None:
     member = fill(corpus)
     time_kith(member, corpus, peer)
     refind(member, corpus)
+    time_forgetting(member)
 
 
 class Corpus:
@@ -133,7 +134,7 @@ def fill(corpus: Corpus) -> "Member":
 
 def time_kith(member: "Member", corpus: Corpus, peer: dict[tuple[str, str], float]) -> None:
     from community.actions.credentials import create_token
-    from profiles.finding.queries import find, suggest_pages
+    from profiles.finding.queries import find, find_strong, suggest_pages
 
     client = Client(HTTP_HOST="localhost")
     client.force_login(member)
@@ -142,7 +143,8 @@ def time_kith(member: "Member", corpus: Corpus, peer: dict[tuple[str, str], floa
     ways = {
         "page": searcher(client, "/history/"),
         "API": searcher(api, "/api/v1/search"),
-        "strong matches alone": lambda query: find(member, query, limit=2),
+        "API for the history alone": searcher(api, "/api/v1/history/search"),
+        "strong matches alone": lambda query: find_strong(member, query),
     }
     queries = corpus.queries()
     for way, work in ways.items():
@@ -150,20 +152,30 @@ def time_kith(member: "Member", corpus: Corpus, peer: dict[tuple[str, str], floa
         for kind, texts in queries.items():
             timings = cpu(work, texts)
             report(f"{corpus.size:,} pages, {kind}, {way}, CPU", spread(timings))
-            if theirs := peer.get((way, kind)):
+            if theirs := peer.get((way.split()[0], kind)):
                 report("  share of linkding's time", float(np.median(timings)) / theirs, "0.25")
 
     common = queries["a common word"]
     for measure, work, texts in [
         (
             "a phrase of two common words",
-            ways["strong matches alone"],
+            lambda q: find(member, q, limit=10),
             map('"{}"'.format, queries["two words"]),
         ),
         ("a correction", lambda q: find(member, q, limit=10).correction, [f"{w}q" for w in common]),
         ("suggestions", lambda q: suggest_pages(member, q, 3), [word[:4] for word in common]),
+        ("the history page", client.get, [f"/history/?page={n + 1}" for n in range(QUERIES)]),
     ]:
         report(f"{corpus.size:,} pages, {measure}, CPU", spread(cpu(work, list(texts))))
+
+
+def time_forgetting(member: "Member") -> None:
+    client = Client(HTTP_HOST="localhost")
+    client.force_login(member)
+    ids = list(member.pages.values_list("pk", flat=True))
+    paths = [f"/history/{pk}/forget/" for pk in random.Random(0).sample(ids, QUERIES)]
+    report(f"{len(ids):,} pages, forgetting one, CPU", spread(cpu(client.post, paths)), "60 ms")
+    assert member.pages.count() == len(ids) - QUERIES
 
 
 def cpu(work: Callable[[str], object], queries: list[str]) -> list[float]:

@@ -171,7 +171,7 @@ def wait_until(condition: Callable[[], bool]) -> None:
         with suppress(httpx.TransportError):
             if condition():
                 return
-        time.sleep(0.1)
+        time.sleep(0.04)
     raise TimeoutError
 
 

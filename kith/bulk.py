@@ -11,7 +11,7 @@ from django.db.models.expressions import RawSQL
 ROWS_PER_STATEMENT = 500
 
 
-def listed(values: Iterable[int] | Iterable[str]) -> RawSQL | list[int | str]:
+def listed(values: Iterable[int] | Iterable[str]) -> RawSQL | list[Any]:
     """For the right side of `__in`: one parameter, where the ORM would prepare each value."""
     if connections["default"].vendor != "sqlite":
         return list(values)

@@ -85,7 +85,8 @@ def _opening_labels(word: str) -> tuple[str, ...]:
 
 
 def _site_labels(authority: str) -> set[str]:
-    parts = authority.rpartition("@")[2].partition(":")[0].split(".")
+    host = authority.rpartition("@")[2]
+    parts = (host[1:].partition("]") if host.startswith("[") else host.partition(":"))[0].split(".")
     return {site_label(".".join(parts[start:])) for start in range(len(parts))}
 
 

@@ -1,7 +1,10 @@
 import hashlib
 import secrets
+from typing import Any
 
 from django.db import models
+
+from kith.prepared import Prepared, columns, instance
 
 NUMBER_BITS = 40
 
@@ -10,20 +13,12 @@ def new_salt() -> str:
     return secrets.token_hex(16)
 
 
-class ShelfManager(models.Manager["Shelf"]):
-    def named(self, name: str) -> "Shelf | None":
-        # Every search asks this, and building the query would take longer than running it.
-        return next(iter(self.raw("SELECT * FROM pages_shelf WHERE name = %s", [name])), None)
-
-
 class Shelf(models.Model):
     """Documents that are searched together, and ranked without regard to any others."""
 
     name = models.CharField(max_length=40, unique=True)
     salt = models.CharField(max_length=32, default=new_salt)
     size = models.PositiveIntegerField(default=0)
-
-    objects = ShelfManager()
 
     def __str__(self) -> str:
         return self.name
@@ -51,3 +46,12 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"Entry {self.pk}"
+
+
+def shelf_named(name: str) -> Shelf | None:
+    return next((instance(Shelf, row) for row in _shelves_named(name)), None)
+
+
+@Prepared
+def _shelves_named(name: str) -> models.QuerySet[Shelf, Any]:
+    return Shelf.objects.filter(name=name).values_list(*columns(Shelf))

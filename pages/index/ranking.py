@@ -22,7 +22,7 @@ from pages.index.describing import (
     site_label,
     sketch,
 )
-from pages.index.models import Entry, Shelf
+from pages.index.models import Entry, Shelf, shelf_named
 from pages.index.postings import Numbers
 from pages.query import Filters
 from pages.text.terms import compounds, fold, joined_term, keywords, terms
@@ -56,11 +56,11 @@ class Ranking:
 
 
 def search(shelf_name: str, filters: Filters) -> Ranking:
-    shelf = Shelf.objects.named(shelf_name)
+    shelf = shelf_named(shelf_name)
     if shelf is None:
         return Ranking()
     wanted = _wanted(filters)
-    on_sites = _union(holders_of(shelf, map(site_label, filters.sites))) if filters.sites else None
+    on_sites = _union(_labelled(shelf, map(site_label, filters.sites))) if filters.sites else None
     if wanted:
         numbers, weights = _weigh(shelf, wanted, compounds(filters.words)[:MAX_TERMS])
     elif on_sites is not None:
@@ -79,22 +79,22 @@ def search(shelf_name: str, filters: Filters) -> Ranking:
     is_partial = not (held == len(weights)).any()
     kept = np.flatnonzero(held >= (max(2, ceil(len(weights) / 2)) if is_partial else len(weights)))
     kept = kept[::-1]  # Among equals, the highest number comes first.
-    if (fitting := _fitting_phrases(shelf, numbers[kept], filters)) is not None:
-        kept = kept[np.isin(numbers[kept], fitting)]
+    if filters.phrases or filters.excluded:
+        kept = kept[_fit_phrases(shelf, numbers[kept], filters)]
     numbers, weights = numbers[kept], weights.take(kept, axis=1)
     # As 16-bit integers, scores are sorted in linear time.
     scores = (shares * _STEPS_PER_WEIGHT * weights).sum(axis=0).astype(np.int16)
-    named = _none() if is_partial else _named(weights, shares)
+    places = _none() if is_partial else _named(weights, shares)
     return Ranking(
         numbers[np.argsort(-scores, kind="stable")],
-        numbers[named[np.argsort(-scores[named], kind="stable")]],
+        numbers[places[np.argsort(-scores[places], kind="stable")]],
         is_partial and bool(len(kept)),
     )
 
 
 def named(shelf_name: str, filters: Filters) -> Numbers:
     """The `named` of a search. Most queries name nothing, which can be told without ranking."""
-    shelf = Shelf.objects.named(shelf_name)
+    shelf = shelf_named(shelf_name)
     if shelf is None:
         return _none()
     wanted = _wanted(filters)
@@ -118,15 +118,19 @@ def complete(shelf_name: str, beginnings: Sequence[str]) -> Numbers:
         for letters in map(fold, beginnings[:MAX_TERMS])
         if len(letters) >= min(OPENING_LENGTHS)
     ]
-    if not openings or not (shelf := Shelf.objects.named(shelf_name)):
+    if not openings or not (shelf := shelf_named(shelf_name)):
         return _none()
-    found = holders_of(shelf, openings)
+    found = _labelled(shelf, openings)
     return reduce(lambda some, others: some[np.isin(some, others)], found)[::-1]
 
 
 def holders_of(shelf: Shelf, wanted: Iterable[str]) -> list[Numbers]:
     """For each term or label, the documents that have it at any weight."""
     return postings.holders(list(map(shelf.digest, wanted)), shelf.base, any_weight=True)
+
+
+def _labelled(shelf: Shelf, labels: Iterable[str]) -> list[Numbers]:
+    return postings.holders(list(map(shelf.digest, labels)), shelf.base)
 
 
 def _wanted(filters: Filters) -> list[str]:
@@ -137,8 +141,8 @@ def _named(weights: NDArray[np.int8], shares: NDArray[np.float64]) -> Numbers:
     """The columns of the documents that the query all but names."""
     in_title = weights > GRADES
     some = np.flatnonzero(in_title.any(axis=0))
-    named = some[(shares * in_title[:, some]).sum(axis=0) >= NAMING_SHARE]
-    return named if len(named) <= MAX_RIVALS else _none()
+    places = some[(shares * in_title[:, some]).sum(axis=0) >= NAMING_SHARE]
+    return places if len(places) <= MAX_RIVALS else _none()
 
 
 def _tokens(shelf: Shelf, term: str) -> list[str]:
@@ -183,18 +187,18 @@ def _unwanted(shelf: Shelf, filters: Filters) -> Numbers:
     return _union(holders_of(shelf, unwanted)) if unwanted else _none()
 
 
-def _fitting_phrases(shelf: Shelf, numbers: Numbers, filters: Filters) -> Numbers | None:
-    """Those that have the wanted phrases and no excluded one, or None if there are no phrases."""
+def _fit_phrases(shelf: Shelf, numbers: Numbers, filters: Filters) -> NDArray[np.bool_]:
+    """For each document, whether it has the wanted phrases and no excluded one."""
     wanted = [found for text in filters.phrases if (found := terms(text))]
     unwanted = [found for text in filters.excluded if len(found := terms(text)) > 1]
     if not (wanted or unwanted):
-        return None
+        return np.ones(len(numbers), np.bool_)
     entries = Entry.objects.filter(
         *(GreaterThan(_place_of(phrase), 0) for phrase in wanted),
         *(Exact(_place_of(phrase), 0) for phrase in unwanted),
         pk__in=listed((numbers + shelf.base).tolist()),
     )
-    return np.fromiter(entries.values_list("pk", flat=True), np.int64) - shelf.base
+    return np.isin(numbers + shelf.base, list(entries.values_list("pk", flat=True)))
 
 
 def _place_of(phrase: list[str]) -> StrIndex:

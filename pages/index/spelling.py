@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from string import ascii_lowercase
 
-from pages.index.models import Shelf
+from pages.index.models import shelf_named
 from pages.index.ranking import holders_of
 from pages.text.terms import UNSPACED_RUN, fold, terms_of_word
 
@@ -22,7 +22,7 @@ def respellings(shelf_name: str, word: str) -> list[Respelling]:
     word = fold(word)
     if len(word) not in LENGTHS or not word.isalpha() or UNSPACED_RUN.match(word):
         return []
-    shelf = Shelf.objects.named(shelf_name)
+    shelf = shelf_named(shelf_name)
     if shelf is None or any(map(len, holders_of(shelf, terms_of_word(word)))):
         return []
     guesses = sorted({term for guess in _slips(word) for term in terms_of_word(guess)})

@@ -60,7 +60,7 @@ def joined_term(compound: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def terms_of_word(word: str) -> tuple[str, ...]:
-    if UNSPACED_RUN.match(word):
+    if not word.isascii() and UNSPACED_RUN.match(word):
         return tuple(word[start : start + 2] for start in range(max(1, len(word) - 1)))
     plain = fold(word[:MAX_WORD_LENGTH])
     return (_stem(plain),) if plain else ()

@@ -5,15 +5,19 @@ from zoneinfo import ZoneInfo
 from django import forms
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from community.forms import clean_site
 from community.models import Member
 from community.models.observations import MAX_QUERY_LENGTH
+from kith.bulk import listed
 from kith.forms import LineField
-from profiles.finding.forgetting import MAX_EXPIRY_DAYS, on_site
-from profiles.models import Page
+from pages import index
+from pages.query import Filters
+from profiles.finding.forgetting import MAX_EXPIRY_DAYS
+from profiles.finding.shelf import shelf_of
+from profiles.models.history import PageQuerySet
 from profiles.models.imports import Bookmark
 
 PERIODS = {
@@ -53,7 +57,7 @@ class HistoryForm(forms.Form):
     )
     saved = forms.BooleanField(required=False)
 
-    def pages(self, member: Member) -> QuerySet[Page] | None:
+    def pages(self, member: Member) -> PageQuerySet | None:
         """The pages that pass the filters, or None if no filter is set."""
         site, when, saved = (self.cleaned_data[name] for name in ["site", "when", "saved"])
         pages = member.pages.all()
@@ -62,7 +66,8 @@ class HistoryForm(forms.Form):
         elif when:
             pages = pages.filter(visited_at__gte=timezone.now() - PERIODS[when])
         if site:
-            pages = on_site(pages, site)
+            on_site = index.search(shelf_of(member.pk), Filters(sites=(site,))).numbers
+            pages = pages.filter(pk__in=listed(on_site.tolist()))
         if saved:
             pages = pages.filter(Exists(Bookmark.objects.filter(page=OuterRef("pk"))))
         return pages if site or when or saved else None

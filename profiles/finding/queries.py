@@ -4,13 +4,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 import numpy as np
-from django.db import connection
 from django.db.models import QuerySet
+from django.db.models.functions import Upper
 
 from community.models import Member
 from kith.bulk import listed
+from kith.prepared import Prepared
 from pages import index
 from pages.addresses import parse_address
 from pages.hits import Hit
@@ -19,21 +21,13 @@ from pages.text.snippets import excerpt
 from pages.text.terms import UNSPACED_RUN, fold, words
 from profiles.finding.corrections import correct
 from profiles.finding.shelf import Shelved, load, shelf_of
-from profiles.models import Page
+from profiles.models import Page, Visit
 
 MAX_MATCHES = 10_000  # How deep anyone may page
 MAX_STRONG = 2
 LITTLE = 3
 FEW = 5000  # Matches that are quicker to look up than to list all the pages that pass a filter
 MAX_TITLES_CHECKED = 300
-
-# Every results page asks this, and the ORM would take ten times as long to write it.
-_OPENED_FROM = """
-    SELECT visit.page_id
-    FROM community_search AS asked JOIN profiles_visit AS visit ON visit.search_id = asked.id
-    WHERE asked.member_id = %s AND upper(asked.text) = upper(%s)
-    ORDER BY visit.at DESC LIMIT 10
-"""
 
 
 @dataclass(frozen=True)
@@ -106,10 +100,9 @@ def suggest_pages(member: Member, prefix: str, limit: int) -> list[Hit]:
         ids = index.complete(shelf_of(member.pk), typed)
     if not len(ids):
         return []
-    rows = Page.objects.filter(pk__in=listed(ids[:MAX_TITLES_CHECKED].tolist())).latest_first()
     fitting = (
         Hit.clean(url, title)
-        for owner, url, title in rows.values_list("member", "url", "title")
+        for owner, url, title in _latest_of(ids[:MAX_TITLES_CHECKED].tolist())
         if owner == member.pk and _begins_words_of(typed, fold(title))
     )
     return list(islice(fitting, limit))
@@ -127,7 +120,17 @@ def _begins_words_of(typed: list[str], title: str) -> bool:
 
 def _strong(member: Member, text: str, named: index.Numbers) -> list[int]:
     """What the member opened from this very query, then the few pages that it all but names."""
-    with connection.cursor() as cursor:
-        cursor.execute(_OPENED_FROM, [member.pk, text.strip()])
-        opened = [page_id for (page_id,) in cursor.fetchall()]
+    opened = [page_id for (page_id,) in _opened_from(member.pk, text.strip())]
     return list(dict.fromkeys(opened + named.tolist()))[:MAX_STRONG]
+
+
+@Prepared
+def _opened_from(member_id: int, text: str) -> QuerySet[Visit, Any]:
+    visits = Visit.objects.alias(wording=Upper("search__text"))
+    same = visits.filter(search__member=member_id, wording=Upper(text))
+    return same.order_by("-at").values_list("page")[: 5 * MAX_STRONG]
+
+
+@Prepared
+def _latest_of(page_ids: list[int]) -> QuerySet[Page, Any]:
+    return Page.objects.filter(pk__in=page_ids).latest_first().values_list("member", "url", "title")

@@ -3,16 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
-from kith.bulk import listed
+from django.db.models import QuerySet
+
+from kith.prepared import Prepared
 from pages.index import Document
 from profiles.models import Page
-
-# A row for each of a page's bookmarks, or one if it has none.
-_WITH_FILING = Page.objects.values_list(
-    *["member", "pk", "url", "title", "visited_at", "content__text"],
-    *["bookmarks__note", "bookmarks__tags", "bookmarks__folder"],
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,11 +27,9 @@ def load(member_id: int, page_ids: list[int]) -> list[Shelved]:
     """Those of these pages that the member has, in the same order."""
     if not page_ids:
         return []
-    # Asked for by id alone: given the member too, SQLite would rather scan all of their pages.
-    rows = _WITH_FILING.filter(pk__in=listed(page_ids))
     pages: dict[int, tuple[str, str, datetime | None]] = {}
     texts: dict[int, dict[str | None, None]] = defaultdict(dict)  # Each once, and in order
-    for owner, pk, url, title, visited_at, text, note, tags, folder in rows:
+    for owner, pk, url, title, visited_at, text, note, tags, folder in _with_filing(page_ids):
         if owner == member_id:
             pages[pk] = url, title, visited_at
             texts[pk] |= dict.fromkeys([text, note, *(tags or ()), folder])
@@ -43,3 +38,13 @@ def load(member_id: int, page_ids: list[int]) -> list[Shelved]:
         for pk, (url, title, visited_at) in pages.items()
     }
     return [found[pk] for pk in page_ids if pk in found]
+
+
+@Prepared
+def _with_filing(page_ids: list[int]) -> QuerySet[Page, Any]:
+    """A row for each of a page's bookmarks, or one if it has none."""
+    # Asked for by id alone: given the member too, SQLite would rather scan all of their pages.
+    return Page.objects.filter(pk__in=page_ids).values_list(
+        *["member", "pk", "url", "title", "visited_at", "content__text"],
+        *["bookmarks__note", "bookmarks__tags", "bookmarks__folder"],
+    )

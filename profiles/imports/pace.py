@@ -27,6 +27,7 @@ class Pace:
         self.size = 2 * SMALLEST_BATCH
         self._others_commits = _commits_by_others()
         self._company_at = -math.inf
+        self._free_until = -math.inf  # Preparing the next batch counts towards the pause.
 
     def batches(self, items: Iterator[T]) -> Iterator[list[T]]:
         while batch := list(islice(items, self.size)):
@@ -35,6 +36,8 @@ class Pace:
     @contextmanager
     def turn(self) -> Iterator[None]:
         """A transaction for one batch."""
+        # SQLite has no queue: a waiting writer polls, and gets in only if it finds the lock free.
+        time.sleep(max(0, self._free_until - time.monotonic()))
         with transaction.atomic():
             start = time.perf_counter()
             yield
@@ -43,8 +46,7 @@ class Pace:
         allowed = SECONDS_IN_COMPANY if in_company else SECONDS_WHEN_ALONE
         fitting = int(self.size * min(2, allowed / held))
         self.size = min(max(fitting, SMALLEST_BATCH), LARGEST_BATCH)
-        # SQLite has no queue: a waiting writer polls, and gets in only if it finds the lock free.
-        time.sleep(held * (PAUSE_PER_SECOND_HELD if in_company else 0.1))
+        self._free_until = time.monotonic() + held * (PAUSE_PER_SECOND_HELD if in_company else 0.1)
 
     def _has_company(self) -> bool:
         if (commits := _commits_by_others()) != self._others_commits:

@@ -62,6 +62,12 @@ def test_a_pdf_that_was_opened_is_found_by_its_text(ada, site):
     assert [hit["snippet"] for hit in ada.search("waggle dance")["mine"]] == ["Waggle dances"]
 
 
+def test_a_site_may_be_a_bare_ipv6_address(ada):
+    read(ada, "Router", url="http://[2001:db8::1]:8080/status")
+
+    assert titles(ada, "site:[2001:db8::1]") == ["Router"]
+
+
 def test_a_page_is_found_by_its_address(ada):
     read(ada, "Home", url="https://www.beekeepers.example/swarm_control?session=1")
 

@@ -9,6 +9,7 @@ from pages import index
 from pages.index import Document
 from pages.index.models import Entry, Shelf
 from pages.query import Filters
+from pages.text import terms
 from tests.support.jobs import run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -44,6 +45,11 @@ def test_the_oldest_document_wins_a_common_word_if_it_is_the_best():
     found = search("a", "honey")
 
     assert (found[0], len(found)) == (1, 2999)
+
+
+@given(st.text("aZ1+#_. "))
+def test_plain_text_is_cut_into_the_same_words_as_any_other(text):
+    assert terms.words(f"{text} é") == [*terms.words(text), "é"]
 
 
 def test_a_phrase_is_found_in_the_least_likely_of_many_documents():
