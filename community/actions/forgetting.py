@@ -52,8 +52,11 @@ def forget_searches(member: Member, searches: QuerySet[Search]) -> None:
 def forget_links(member: Member, keys: list[str]) -> None:
     """Forget, in every community, that the member opened the pages with these address keys."""
     lock(Member, member.pk)
-    withdraw_opens(Open.objects.filter(membership__member=member, link__key__in=keys))
-    _withdraw_reactions(Recommendation.objects.filter(search__member=member, link__key__in=keys))
+    # Links first, by their index. In a join, all of the member's opens would be read.
+    links = Link.objects.filter(community__in=Community.objects.all(), key__in=keys)
+    if ids := list(links.values_list("pk", flat=True)):
+        withdraw_opens(Open.objects.filter(membership__member=member, link__in=ids))
+        _withdraw_reactions(Recommendation.objects.filter(search__member=member, link__in=ids))
 
 
 @transaction.atomic
