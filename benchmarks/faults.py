@@ -170,9 +170,8 @@ def run(folder: Path, *, scaled: bool, times: int, minutes: float) -> tuple[Ledg
                 stopping.set()
             for work in load:
                 work.result()
-        _wait_for_the_worker(probe)
         return ledger, {
-            **_audit(ledger, tables_of(server)),
+            **_audit(ledger, _settled_tables(server)),
             "replies other than success or 503": len(ledger.wrong_replies),
             "requests failed while a worker or Redis was down": probe.ledger.retries,
         }
@@ -203,17 +202,19 @@ def _inflict(faults: Faults, probe: Member, times: int, minutes: float) -> int:
     return times
 
 
-def _wait_for_the_worker(member: Member) -> None:
-    """Long enough for a job that failed twice to be tried again."""
-    quiet_since = time.monotonic()
+def _settled_tables(server: Server) -> dict[str, list[dict[str, Any]]]:
+    """Once no job is due, running or waiting to be tried again."""
 
-    def is_done() -> bool:
-        nonlocal quiet_since
-        if member.api.get("/status").json()["pending_jobs"]:
-            quiet_since = time.monotonic()
-        return time.monotonic() - quiet_since > 6
+    def settled() -> Any:
+        if server.api(MEMBERS[0]).get("/status").json()["pending_jobs"]:
+            return None
+        tables = tables_of(server)
+        return (
+            not any(job["attempts"] and job["state"] != "failed" for job in tables["kith.job"])
+            and tables
+        )
 
-    wait_until(is_done, 5 * PATIENCE_SECONDS)
+    return wait_until(settled, 5 * PATIENCE_SECONDS)
 
 
 def _audit(ledger: Ledger, tables: dict[str, list[dict[str, Any]]]) -> dict[str, int]:
@@ -221,6 +222,7 @@ def _audit(ledger: Ledger, tables: dict[str, list[dict[str, Any]]]) -> dict[str,
     pages = {row["id"]: row["url"] for row in tables["profiles.page"]}
     opens = Counter(links[row["link_id"]] for row in tables["community.open"])
     visits = Counter(pages[row["page_id"]] for row in tables["profiles.visit"])
+    failed = [job for job in tables["kith.job"] if job["state"] == "failed"]
     counted = {"open": [opens, visits], "share": [opens], "visit": [visits], "import": [visits]}
     counts = [
         counter[url]
@@ -232,7 +234,8 @@ def _audit(ledger: Ledger, tables: dict[str, list[dict[str, Any]]]) -> dict[str,
         "lost": counts.count(0),
         "counted twice": sum(times > 1 for times in counts),
         "pages left unread": sum(row["reading"] == "waiting" for row in tables["profiles.page"]),
-        "jobs failed for good": sum(row["state"] == "failed" for row in tables["kith.job"]),
+        "jobs failed for good": len(failed),
+        **Counter(f"  {job['kind']}, with {job['error']}" for job in failed),
     }
 
 
@@ -264,7 +267,7 @@ def main(argv: list[str]) -> None:
         report(f"Addresses acknowledged, by {kind}", len(urls))
     report("Requests repeated", ledger.retries)
     for wrong, number in wrongs.items():
-        report(wrong.capitalize(), number, "0")
+        report(wrong[0].upper() + wrong[1:], number, "0")
     if any(wrongs.values()):
         sys.exit(1)
 

@@ -52,6 +52,8 @@ def _load(path: Path, header: archive.Header) -> None:
     }
     try:
         with transaction.atomic():
+            # This also defers the keys that PostgreSQL's migrations have just made immediate.
+            connection.check_constraints()
             for table in archive.read_tables(path):
                 _insert(models[table.model], table)
             connection.check_constraints()

@@ -1,6 +1,7 @@
 """The life of a job's row: queued, leased, claimed, then finished, put off or failed."""
 
 import json
+import random
 from collections.abc import Collection
 from datetime import timedelta
 from uuid import UUID, uuid4
@@ -88,7 +89,7 @@ def renew(claims: Collection[UUID]) -> None:
 
 
 def release(job: Job) -> None:
-    """Put back a leased job that nobody has claimed."""
+    """Put back a leased job, to be started again at once."""
     _still_held(job).update(state=Job.State.WAITING)
 
 
@@ -102,20 +103,22 @@ def postpone(job: Job, delay: timedelta) -> None:
 
 def fail(job: Job, error: str) -> None:
     """Try again later, each time four times later, and in the end leave it to the admin."""
+    # At random, so that jobs which died with a deadly one do not start again with it.
+    wait = FIRST_RETRY * 4 ** (min(job.attempts, MAX_ATTEMPTS) - 1) * random.uniform(1, 1.5)
     _still_held(job).update(
         state=Job.State.FAILED if job.attempts >= MAX_ATTEMPTS else Job.State.WAITING,
-        due_at=timezone.now() + FIRST_RETRY * 4 ** (min(job.attempts, MAX_ATTEMPTS) - 1),
+        due_at=timezone.now() + wait,
         error=error,
     )
 
 
 def recover(abandoned: QuerySet[Job]) -> None:
-    """Requeue running jobs that nobody is working on, unless they keep killing their worker."""
-    if abandoned.exists():
-        abandoned.filter(attempts__gte=MAX_ATTEMPTS).update(
-            state=Job.State.FAILED, error="WorkerDied"
-        )
-        abandoned.update(state=Job.State.WAITING)
+    """Requeue running jobs that nobody is working on. One that may be the cause backs off."""
+    for job in abandoned:
+        if job.claim and job.attempts > 1:
+            fail(job, "WorkerDied")
+        else:
+            release(job)
 
 
 def _still_held(job: Job) -> QuerySet[Job]:

@@ -129,6 +129,8 @@ def test_a_job_that_keeps_killing_its_worker_ends_up_in_admin():
     while leased := queue.lease_next():
         queue.claim(leased.pk)
         let_leases_run_out()
+        assert Job.objects.due().exists() == (leased.attempts == 0)  # Only once without a wait
+        Job.objects.update(due_at=timezone.now())
 
     assert Job.objects.get(state="failed", attempts=queue.MAX_ATTEMPTS).error == "WorkerDied"
 
