@@ -51,6 +51,15 @@ class RefusalMiddleware(MiddlewareMixin):
             return response
         return None
 
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
+        # Signing in turns the form that led there into a GET, and a bare 405 has no page.
+        if response.status_code == 405 and "text/html" in request.headers.get("Accept", ""):
+            advice = "You may have been signed out. Go back and press the button again."
+            response = problem(request, "That did not go through", advice, status=405)
+        return response
+
 
 class CompressionMiddleware(GZipMiddleware):
     """Django 5.2 makes each piece of an async stream a gzip file, and browsers read only one."""

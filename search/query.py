@@ -12,7 +12,9 @@ from pages.engines import Query
 from pages.query import Filters
 from pages.text.plain import one_line
 
-_PRIVATE_MARK = re.compile(r"(?<!\S)!p(?!\S)", re.IGNORECASE)
+# Also in full width, as East Asian keyboards type it, and beside an invisible direction mark.
+_INVISIBLE = r"[\u200b-\u200f]"
+_PRIVATE_MARK = re.compile(rf"(?:^|\s|{_INVISIBLE})+[!！][pｐ](?=$|\s|{_INVISIBLE})", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

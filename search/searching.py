@@ -11,13 +11,14 @@ from community import recommending
 from community.actions import observing
 from community.engines import engines_for
 from community.experts import search_sites
-from community.models import Member, Membership, Search
+from community.models import Member, Membership, Open, Search
 from community.privacy import is_private_text
 from community.recommending import RecommendedLink, RecommendedPerson
 from community.tickets import Counts, Ticket
 from kith import database
 from pages import engines
 from pages.hits import Hit
+from pages.query import Filters
 from profiles.finding.queries import Found, Match, find, find_strong
 from profiles.interests.ranking import break_ties
 from search.models import SiteRule
@@ -64,7 +65,8 @@ class Searching:
         found = recommending.recommend(
             self.membership, words, limit=limit, promoted_only=promoted_only
         )
-        return [item for item in found.links if self._allows(item.link.hit)], found.people
+        links = [item for item in found.links if self._allows(item.link.hit)]
+        return self._with_phrases(links), found.people
 
     def find_mine(self, limit: int, offset: int = 0) -> Found:
         return find(self.member, self.asked.text, limit=limit, offset=offset, since=self._since())
@@ -132,6 +134,21 @@ class Searching:
             Result(hit, self._web_token(hit, batch), self._remark(hit, interest))
             for hit, interest in ranked
             if self._allows(hit)
+        ]
+
+    def _with_phrases(self, links: list[RecommendedLink]) -> list[RecommendedLink]:
+        """A community keeps no page's text, so a phrase must be in the words that found a link."""
+        if not self.asked.filters.phrases:
+            return links
+        wordings = {item.link.pk: {item.link.title, item.link.snippet} for item in links}
+        opens = Open.objects.filter(link__in=wordings)
+        for link_id, text, note in opens.values_list("link", "search__text", "note").distinct():
+            wordings[link_id] |= {text or "", note}
+        phrases = Filters(phrases=self.asked.filters.phrases)
+        return [
+            item
+            for item in links
+            if any(phrases.allows(item.link.address, text) for text in wordings[item.link.pk])
         ]
 
     def _since(self) -> datetime | None:

@@ -10,7 +10,7 @@ from community import overview
 from community.actions import moderating, opening, sharing
 from community.forms import PinForm, ShareForm
 from community.http import MemberRequest, membership_or_404, moderator_or_404, redirect_back
-from community.models import Link, Pin, Recommendation
+from community.models import Pin
 from community.tickets import Ticket
 from kith.forms import refusals_shown_in
 
@@ -43,13 +43,10 @@ def share(request: MemberRequest, slug: str) -> HttpResponse:
 
 
 @require_POST
-def judge(request: MemberRequest, search: int, link: int) -> HttpResponse:
-    # Row by row: a number that is too large overflows in a lookup by foreign key.
-    recommendation = get_object_or_404(
-        Recommendation,
-        search=get_object_or_404(request.user.searches, pk=search),
-        link=get_object_or_404(Link, pk=link),
-    )
+def judge(request: MemberRequest, search: int, key: str) -> HttpResponse:
+    # By its key: a link's id would tell when it was first opened.
+    shown = get_object_or_404(request.user.searches, pk=search).recommendations
+    recommendation = get_object_or_404(shown, link__key=key)
     useful = VERDICTS.get(request.POST.get("verdict", ""))
     sharing.judge(recommendation, useful=useful)
     if useful is not None:

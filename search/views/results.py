@@ -15,7 +15,7 @@ from kith import database
 from kith.forms import checked_by
 from pages.engines import Batch, Outcome
 from search import bangs, forms, query
-from search.searching import Searching, not_yet_shown
+from search.searching import Result, Searching, not_yet_shown
 
 PAGE_SIZE = 20
 MAX_FROM_SITES = 3
@@ -110,9 +110,13 @@ async def _stream(
     batches: AsyncGenerator[Batch, None],
     shown: set[str],
 ) -> AsyncIterator[str]:
+    kept: list[Result] = []  # What the operators and the rules for sites let through
+
     @sync_to_async
     def render_batch(batch: Batch) -> str:
-        fresh = not_yet_shown(searching.from_web(batch), shown)
+        found = searching.from_web(batch)
+        kept.extend(found)
+        fresh = not_yet_shown(found, shown)
         html = render_to_string("search/_results.html", {**context, "results": fresh})
         database.release_connection()  # Slower engines may follow.
         return html
@@ -134,7 +138,7 @@ async def _stream(
         "failures": [outcome for outcome in outcomes if not outcome.ok],
         "has_engines": bool(outcomes),
         "is_answered": any(outcome.ok for outcome in outcomes),
-        "is_empty": not hits,
+        "is_empty": not kept,
         "has_next": hits and number < forms.MAX_PAGE,
     }
     yield render_to_string("search/_ending.html", ending) + after

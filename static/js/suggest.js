@@ -1,6 +1,6 @@
 // Suggestions under the search box, as an ARIA combobox.
 
-const PRIVATE_MARK = /(^|\s)!p(\s|$)/i;
+const PRIVATE_MARK = /(?<![^\s\u200b-\u200f])[!！][pｐ](?![^\s\u200b-\u200f])/i;
 const form = document.querySelector(".searchbox");
 const input = form.elements.q;
 const list = form.querySelector(".suggestions");

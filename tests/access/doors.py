@@ -120,7 +120,7 @@ PAGES = [
         "POST /c/{slug}/invitations/{invitation}/withdraw/",
         ("POST /settings/search/sites/", {"site": "example.org", "community": "{slug}"}),
         "POST /searches/{search}/forget/",
-        "POST /searches/{search}/links/{link}/",
+        "POST /searches/{search}/links/{key}/",
         "GET /questions/{answered}/",
         "GET /questions/{received}/",
         "POST /questions/{answered}/share/",

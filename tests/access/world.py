@@ -83,7 +83,6 @@ class World:
             "find": find.pk,
             "slug": lab.slug,
             "key": recommendation.link.key,
-            "link": recommendation.link_id,
             "search": recommendation.search_id,
             "ticket": ticket,
             "third": third.membership.pk,

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
+from community.actions import joining
 from community.experts import add_site
 from tests.support.database import everything_stored, is_stored
 from tests.support.html import soup, text, titles
@@ -72,7 +73,8 @@ def test_a_token_works_only_untouched_and_for_its_member(ada, ben, client):
 
 
 @pytest.mark.parametrize(
-    "how", [{"q": "bees", "private": "true"}, {"q": "!P bees"}, {"q": "bees !p"}]
+    "how",
+    [{"q": "bees", "private": "true"}, {"q": "!P bees"}, {"q": "bees ！p"}, {"q": "\u200f!p bees"}],
 )
 def test_a_private_search_and_its_opens_leave_no_row(ada, ben, engine, how):
     ben.finds("bees", HIVES["url"], "Hives")
@@ -294,3 +296,33 @@ def test_an_indexed_sites_pages_answer_searches_and_count_when_opened(ada, ben, 
     ada.client.get(page.select_one(".sites h3 a")["href"])
     assert titles(results(ben, "parental leave")).count("Parental leave policy") == 1
     assert ben.search("parental leave")["community"][0]["by"] == ["ada"]
+
+
+def test_a_phrase_picks_among_the_communitys_links(ada, ben):
+    ben.finds("bees queen", BEES["url"], "The queen bee")
+    ben.finds("queen bee care", HIVES["url"], "Hives")
+    ben.finds("bees queen", WASPS["url"], "A bee is no queen")
+
+    found = titles(results(ada, '"queen bee"', tab="community"))
+
+    assert sorted(found) == ["Hives", "The queen bee"]
+
+
+def test_a_page_whose_results_are_all_filtered_out_says_so(ada):
+    assert "The web has nothing" in results(ada, "bees site:nothing.example").text
+
+
+def test_the_search_box_speaks_of_the_community_that_is_searched(oz, lab):
+    joining.join(oz.member, lab, "none")
+    oz.client.post("/c/elsewhere/switch/")
+
+    box = results(oz, "bees", community="lab").select_one(".searchbox")
+
+    assert "You share nothing in The Lab" in box.text
+    assert box.select_one("[name=community]")["value"] == "lab"
+
+
+def test_a_button_pressed_while_signed_out_ends_in_advice(ada):
+    response = ada.client.get("/searches/forget/", headers={"Accept": "text/html"})
+
+    assert "press the button again" in text(response)
