@@ -48,6 +48,7 @@ class _Index:
         _stream(memory.add_opens, rows.opens.queryset(membership__community=community))
         _stream(memory.add_shown, rows.shown.queryset(_lapsed(), link__community=community))
         memory.settle()
+        memory.sort()
         release_free_memory()
         return position
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from community.sics.constants import CONSTANTS
 from community.sics.meaning import Meanings
-from community.sics.table import Array, Register, Table, distinct, maxima, places_in, totals
+from community.sics.table import Array, Register, Table, distinct, maxima, totals
 from community.sics.wordings import EMPTY, Wordings
 from pages.text.terms import keywords
 
@@ -181,10 +181,7 @@ class Memory:
 
         Any other is newer than the journal as it was read, and will come with its evidence.
         """
-        rows = self.searches.find("search", distinct(ids))
-        rows = rows[self.searches["search"][rows].argsort()]
-        known, places = places_in(self.searches["search"][rows], ids)
-        return known, rows[places]
+        return self.searches.look_up("search", ids)
 
     def drop_links(self, ids: Collection[int]) -> None:
         """Forget what the links are: their titles, pins and vectors."""
@@ -217,6 +214,13 @@ class Memory:
             self._count_pairs(pairs)
             self._count_links(distinct(links))
             self._count_members(distinct(members))
+
+    def sort(self) -> None:
+        """After loading, so that the first search does not have to."""
+        self.wordings.texts.sort("hash")
+        self.wordings.postings.sort("word")
+        self.searches.sort("search", "member", "wording")
+        self.opens.sort("search", "wording", "note")
 
     def _count_pairs(self, changed: Array) -> None:
         opens = self.opens

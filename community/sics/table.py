@@ -1,5 +1,6 @@
 """A small column store: rows are appended, struck out, and looked up by any integer column."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -8,7 +9,8 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Array = NDArray[Any]
 
-_UNSORTED_ROWS = 1024  # Or a two-hundredth of the table, before a column is sorted again
+# New rows are scanned, until that has cost as much as scanning the table so many times.
+_SCANS_BEFORE_SORTING = 10
 
 
 class _Sorted(NamedTuple):
@@ -22,6 +24,7 @@ class Table:
         self._columns = {name: np.zeros(0, dtype) for name, dtype in dtypes.items()}
         self._columns["alive"] = np.zeros(0, bool)
         self._sorted: dict[str, _Sorted] = {}
+        self._scanned: Counter[str] = Counter()
         self.size = 0
         self.struck = 0
 
@@ -48,7 +51,9 @@ class Table:
 
     def find(self, column: str, values: ArrayLike) -> Array:
         """The living rows that hold one of these distinct values."""
-        order, keys, starts = self._sort(column)
+        if column not in self._sorted or self._scanned[column] > _SCANS_BEFORE_SORTING * self.size:
+            self.sort(column)
+        order, keys, starts = self._sorted[column]
         wanted = np.asarray(values, keys.dtype)
         _, places = places_in(keys, wanted)
         ends = starts[places + 1]
@@ -56,10 +61,18 @@ class Table:
         spans = (ends - counts.cumsum()).repeat(counts)
         rows = order[spans + np.arange(len(spans))].astype(np.intp)
         if len(order) < self.size:
+            self._scanned[column] += self.size - len(order)
             [recent] = among(self[column][len(order) :], wanted).nonzero()
             rows = np.concatenate([rows, recent + len(order)])
         living: Array = rows[self["alive"][rows]] if self.struck else rows
         return living
+
+    def look_up(self, column: str, values: Array) -> tuple[Array, Array]:
+        """In a column of unique values: which of these occur, and the rows of those that do."""
+        rows = self.find(column, distinct(values))
+        rows = rows[self[column][rows].argsort()]
+        occurs, places = places_in(self[column][rows], values)
+        return occurs, rows[places]
 
     def strike(self, column: str, values: ArrayLike) -> Array:
         rows = self.find(column, values)
@@ -67,15 +80,15 @@ class Table:
         self.struck += len(rows)
         return rows
 
-    def _sort(self, column: str) -> _Sorted:
-        known = self._sorted.get(column)
-        if known is None or self.size - len(known.order) > max(_UNSORTED_ROWS, self.size // 200):
+    def sort(self, *columns: str) -> None:
+        """Index the columns now. `find` would when it had to."""
+        for column in columns:
             order = self[column].argsort().astype(np.int32)
             values = self[column][order]
             [starts] = is_first(values).nonzero()
-            known = _Sorted(order, values[starts], np.append(starts, self.size).astype(np.int32))
-            self._sorted[column] = known
-        return known
+            bounds = np.append(starts, self.size).astype(np.int32)
+            self._sorted[column] = _Sorted(order, values[starts], bounds)
+            self._scanned[column] = 0
 
 
 class Register(Table):

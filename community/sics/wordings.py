@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import reduce
+from itertools import compress
 
 import numpy as np
 
@@ -17,7 +18,8 @@ SHORTEST_START = 2
 
 def sought(query: str) -> str:
     """A stored query without its operators."""
-    return Filters.parse(query).words
+    is_plain = query.replace(" ", "").isalnum()  # As most are, and parsing takes far longer
+    return " ".join(query.split()) if is_plain else Filters.parse(query).words
 
 
 def root_of(term: str) -> str:
@@ -29,7 +31,7 @@ class Wordings:
     """Texts are known by their hash, and mean nothing once no observation refers to them."""
 
     def __init__(self) -> None:
-        self.texts = Table(length=np.int16)
+        self.texts = Table(hash=np.int64, length=np.int16)
         self.postings = Table(word=np.int32, wording=np.int32)
         self.spellings: list[str] = []
         self.by_term: dict[str, list[int]] = defaultdict(list)
@@ -37,28 +39,33 @@ class Wordings:
         self.by_start: dict[str, list[int]] = defaultdict(list)
         self.word_of: dict[str, int] = {}
         self._lengths: list[int] = []
-        self._wording_of: dict[int, int] = {}
         self.enter([""])
 
-    def enter_queries(self, texts: Iterable[str]) -> list[int]:
+    def enter_queries(self, texts: Iterable[str]) -> Array:
         return self.enter(map(sought, texts))
 
-    def enter(self, texts: Iterable[str]) -> list[int]:
+    def enter(self, texts: Iterable[str]) -> Array:
         """The number of each text's wording, new ones included."""
-        numbers, lengths, posted_words, posted_wordings = [], [], [], []
-        for text in texts:
-            folded = text.lower()
-            number = self._wording_of.get(hash(folded))
-            if number is None:
-                number = self._wording_of[hash(folded)] = len(self._wording_of)
-                found = [self._enter_word(word) for word in set(words(folded))]
-                lengths.append(sum(self._lengths[word] for word in found) or len(found))
-                posted_words += found
-                posted_wordings += [number] * len(found)
-            numbers.append(number)
-        self.texts.append(len(lengths), length=lengths)
-        self.postings.append(len(posted_words), word=posted_words, wording=posted_wordings)
+        folded = [text.lower() for text in texts]
+        hashes = np.array([hash(text) for text in folded], np.int64)
+        known, rows = self.texts.look_up("hash", hashes)
+        numbers = np.zeros(len(folded), np.intp)
+        numbers[known] = rows
+        if unknown := list(compress(folded, ~known)):
+            new = {text: n for n, text in enumerate(dict.fromkeys(unknown), self.texts.size)}
+            numbers[~known] = [new[text] for text in unknown]
+            self._post(new)
         return numbers
+
+    def _post(self, new: dict[str, int]) -> None:
+        lengths, posted_words, posted_wordings = [], [], []
+        for text, number in new.items():
+            found = [self._enter_word(word) for word in set(words(text))]
+            lengths.append(sum([self._lengths[word] for word in found]) or len(found))
+            posted_words += found
+            posted_wordings += [number] * len(found)
+        self.texts.append(len(new), hash=list(map(hash, new)), length=lengths)
+        self.postings.append(len(posted_words), word=posted_words, wording=posted_wordings)
 
     def having(self, any_of_words: list[int]) -> Array:
         return self.postings["wording"][self.postings.find("word", any_of_words)]

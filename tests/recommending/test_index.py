@@ -18,7 +18,9 @@ from community.models.rules import Change
 from community.recommending import index, rows, tasks
 from community.sics.mining import Acceptance, mine
 from community.sics.table import Table
+from community.sics.wordings import sought
 from pages.hits import Hit
+from pages.query import Filters
 from tests.recommending.acts import ask, listed, searches, url
 from tests.support.jobs import run_jobs
 
@@ -146,6 +148,13 @@ def test_apriori_agrees_with_counting(opens):
     }
 
 
+@given(st.lists(st.sampled_from([*WORDS, "ü", "7", " ", "\t", "-", '"', "„", "site:", "a.org"])))
+def test_a_stored_query_is_read_as_it_was_when_it_was_asked(parts):
+    query = "".join(parts)
+
+    assert sought(query) == Filters.parse(query).words
+
+
 @given(st.lists(st.tuples(st.sampled_from([0, 1, 40, 2500]), st.integers(0, 9)), max_size=6))
 def test_a_table_finds_what_a_scan_would(steps):
     table, values = Table(key=np.int32), np.zeros(0, int)
@@ -156,4 +165,6 @@ def test_a_table_finds_what_a_scan_would(steps):
         values = np.append(values, added)
         values[values == struck] = -1
 
-        assert sorted(table.find("key", [3, 8])) == np.flatnonzero(np.isin(values, [3, 8])).tolist()
+        expected = np.flatnonzero(np.isin(values, [3, 8])).tolist()
+        for _ in range(15):  # Often enough for the new rows to be sorted in
+            assert sorted(table.find("key", [3, 8])) == expected
