@@ -105,6 +105,7 @@ def test_more_links_cost_no_more_queries(ada, ben):
 
 def test_an_open_that_commits_while_the_index_catches_up_counts_once(ada, ben, cy, monkeypatch):
     searches(ada, "quokka", "page")
+    assert listed(cy, "quokka") == ["page"]
     sharing.share_link(ada.membership, Hit.clean(url("page")), "A note")
     read_journal = rows.journal
 
