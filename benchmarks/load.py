@@ -181,7 +181,9 @@ def main(argv: list[str]) -> None:
             servers[-1].start()
         enrolled = server.run("shell", "-v0", "-c", ENROL.format(members=options.members))
         tally = asyncio.run(_drive(servers, enrolled.stdout.split(), options.rate, options.seconds))
-        logged = sum(each.output.count(" ERROR ") for each in servers)
+        logs = "".join(each.output for each in servers)
+        if logged := logs.count(" ERROR "):
+            print(logs[logs.index(" ERROR ") :][:5000], file=sys.stderr)
         report(
             "Jobs waiting at the end", server.api("sample0").get("/status").json()["pending_jobs"]
         )
