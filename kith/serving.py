@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import logging
 import os
 import signal
@@ -17,6 +18,7 @@ import django
 import uvicorn
 from django.conf import settings
 from django.core.management import CommandError
+from django.urls import reverse
 
 from kith import database, options
 from kith.installation import DEFAULT_HOST, DEFAULT_PORT, Installation
@@ -86,6 +88,8 @@ def _web_server() -> uvicorn.Server:
         ws_max_size=4096,
     )
     config.load()
+    reverse("health")  # Imports the views now, and not in the first request.
+    gc.freeze()  # Or each full collection would walk all the code that has been imported.
     return uvicorn.Server(config)
 
 

@@ -1,5 +1,6 @@
 """A Celery worker with a dispatcher beside it: `kith worker`, or the server's child process."""
 
+import gc
 import os
 import sys
 import threading
@@ -32,6 +33,7 @@ def work() -> None:
     app.loader.import_default_modules()
     schedule_periodic(app)
     connection.close()
+    gc.freeze()  # Or each full collection would walk all the code that has been imported.
     # Dispatchers bound the work in flight. The broker may deal it out unevenly, so there are
     # threads to spare, which start only if they are needed.
     app.Worker(pool_cls="threads", concurrency=2 * settings.WORKER_THREADS, quiet=True).start()
