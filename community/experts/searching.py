@@ -30,6 +30,8 @@ def search_sites(
     """Best first, with the strong ones before all others."""
     filters = Filters.parse(text)
     ranking = index.search(shelf_of(community.pk), filters)
+    if not len(ranking.numbers):
+        return []
     strong = ranking.named[:MAX_STRONG]
     pages = _visible(community, ranking.after(strong)[:MAX_MATCHES].tolist(), offset + limit)
     return [

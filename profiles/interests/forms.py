@@ -1,4 +1,3 @@
-
 from django import forms
 
 from kith.forms import LineField

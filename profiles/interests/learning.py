@@ -7,14 +7,16 @@ is thrown away and taken again, so it can never undo an edit or bring back a for
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.db.models.functions import Left
 from django.utils import timezone
 
 from kith import live
 from kith.jobs import PostponedError
+from kith.prepared import Prepared
 from pages.clustering.constants import CONSTANTS as CLUSTERING
 from profiles.agents import labels, lifecycle, review
 from profiles.agents.constants import CONSTANTS
@@ -104,15 +106,13 @@ class Turn:
     def _texts(self, page_ids: list[int]) -> dict[int, tuple[str, str]]:
         if not page_ids:
             return {}
-        opening = Left("content__text", CLUSTERING.characters_read)
-        rows = Page.objects.filter(pk__in=page_ids).values_list("pk", "read_at", "title", opening)
+        rows = _openings(page_ids)
         self.read_at |= {pk: read_at for pk, read_at, _, _ in rows}
         return {pk: (title, text or "") for pk, _, title, text in rows}
 
     def _note_outdated_vectors(self) -> None:
         """A page may have been read again while the agents were working on its old text."""
-        rows = Placement.objects.filter(pk__in=self.read_at)
-        for pk, read_at, was_outdated in rows.values_list("pk", "page__read_at", "is_outdated"):
+        for pk, read_at, was_outdated in _freshness(list(self.read_at)):
             is_outdated = read_at != self.read_at[pk]
             if is_outdated != was_outdated:
                 Placement.objects.filter(pk=pk).update(is_outdated=is_outdated)
@@ -122,11 +122,9 @@ class Turn:
 
 def follow_live_visits(profile: Profile) -> bool:
     """Take a turn on the visits that are ready, in order. Returns whether more are."""
-    queued = View.objects.filter(member=profile.pk, stage=View.Stage.LIVE).order_by("pk")
-    rows = queued.values_list("pk", "visit__page", _PLACEMENT, "visit__page__reading", "queued_at")
     overdue = timezone.now() - PATIENCE
     ready = takewhile(
-        lambda row: row[3] != Page.Reading.WAITING or row[4] < overdue, rows[:VIEWS_PER_TURN]
+        lambda row: row[3] != Page.Reading.WAITING or row[4] < overdue, _next_live_views(profile.pk)
     )
     views = [_Queued(pk, page_id, bool(placement)) for pk, page_id, placement, _, _ in ready]
     turn = Turn.begin(profile)
@@ -158,6 +156,25 @@ def work_off_backlog(profile: Profile) -> bool:
         return False
     turn.finish()
     return True
+
+
+@Prepared
+def _next_live_views(member_id: int) -> QuerySet[View, Any]:
+    queued = View.objects.filter(member=member_id, stage=View.Stage.LIVE).order_by("pk")
+    rows = queued.values_list("pk", "visit__page", _PLACEMENT, "visit__page__reading", "queued_at")
+    return rows[:VIEWS_PER_TURN]
+
+
+@Prepared
+def _openings(page_ids: list[int]) -> QuerySet[Page, Any]:
+    opening = Left("content__text", CLUSTERING.characters_read)
+    return Page.objects.filter(pk__in=page_ids).values_list("pk", "read_at", "title", opening)
+
+
+@Prepared
+def _freshness(page_ids: list[int]) -> QuerySet[Placement, Any]:
+    placements = Placement.objects.filter(pk__in=page_ids)
+    return placements.values_list("pk", "page__read_at", "is_outdated")
 
 
 def _describe(society: Society, agent: Agent) -> labels.Description:

@@ -1,6 +1,12 @@
 """Interests in search. They only settle near-ties: moving results makes them hard to find again."""
 
+from functools import lru_cache
+from typing import Any
+
+from django.db.models import QuerySet
+
 from community.models import Member
+from kith.prepared import Prepared
 from pages.hits import Hit
 from pages.text.terms import terms
 from profiles.models.interests import Interest
@@ -15,10 +21,9 @@ def break_ties(member: Member, hits: list[Hit], scores: list[float]) -> list[tup
 
     Each comes back with the label of the interest that moved it up, or with "".
     """
-    interests = Interest.objects.at_work().filter(member=member, member__profile__breaks_ties=True)
     vocabularies = [
-        (set(terms(" ".join(interest.words))), interest.label)
-        for interest in interests.only("words", "name", "title")
+        (_vocabulary(" ".join(words)), name or title)
+        for words, name, title in _tie_breakers(member.pk)
     ]
     if not vocabularies:
         return [(hit, "") for hit in hits]
@@ -40,7 +45,20 @@ def promote(scores: list[float], fits: list[bool]) -> list[int]:
     return order
 
 
-def _best_label(hit: Hit, vocabularies: list[tuple[set[str], str]]) -> str:
+@Prepared
+def _tie_breakers(member_id: int) -> QuerySet[Interest, Any]:
+    interests = Interest.objects.at_work().filter(
+        member=member_id, member__profile__breaks_ties=True
+    )
+    return interests.values_list("words", "name", "title")
+
+
+@lru_cache(maxsize=2000)
+def _vocabulary(words: str) -> frozenset[str]:
+    return frozenset(terms(words))
+
+
+def _best_label(hit: Hit, vocabularies: list[tuple[frozenset[str], str]]) -> str:
     found = set(terms(f"{hit.title} {hit.snippet}"))
     shared, label = max((len(found & vocabulary), label) for vocabulary, label in vocabularies)
     return label if shared >= LEAST_SHARED_WORDS else ""

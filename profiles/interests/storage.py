@@ -1,9 +1,11 @@
 """Loading a member's agents from the database, and writing back what they changed."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.db.models import QuerySet
 
+from kith.prepared import Prepared, Row
 from pages.clustering.corpus import Corpus
 from pages.clustering.vectors import Vector
 from profiles.agents import state
@@ -14,6 +16,8 @@ from profiles.models.interests import Interest, LogEntry, Placement, Profile, Vi
 # Fields that an Agent and an Interest have in common
 _EARNED = ["attention", "rewards", "is_resting", "kind", "wins", "wins_when_examined"]
 _CHOSEN = ["is_pinned", "is_muted", "is_curated", "is_indivisible"]
+_AGENT = ["id", "parent_id", "centroid", *_EARNED, *_CHOSEN]
+_READING = ["pk", "vector", "first_view", "attention", "interest", "reason"]
 
 
 class DatabaseArchive:
@@ -22,35 +26,46 @@ class DatabaseArchive:
         self._agents = agents
 
     def trail(self, after: int, until: int) -> list[state.View]:
-        views = View.objects.seen(self._member_id).filter(clock__gt=after, clock__lte=until)
-        rows = views.values_list("clock", "visit__page", "visit__page__placement__interest")
         return [
             state.View(clock, page_id, self._agents.get(holder_id))
-            for clock, page_id, holder_id in rows.order_by("clock", "pk")
+            for clock, page_id, holder_id in _trail(self._member_id, after, until)
         ]
 
     def readings(self, page_ids: list[int]) -> list[Reading]:
-        return self._read(Placement.objects.filter(pk__in=page_ids))
+        return self._read(_readings(page_ids))
 
     def held_by(self, agent: Agent, limit: int) -> list[Reading]:
-        return self._read(
-            Placement.objects.filter(interest=agent.id).order_by("-attention")[:limit]
-        )
+        held = Placement.objects.filter(interest=agent.id).order_by("-attention")
+        return self._read(held.values_list(*_READING)[:limit])
 
-    def _read(self, placements: QuerySet[Placement]) -> list[Reading]:
-        rows = placements.values_list(
-            "pk", "vector", "first_view", "attention", "interest", "reason"
-        )
+    def _read(self, rows: Iterable[Row]) -> list[Reading]:
         return [
             Reading(pk, Vector.from_bytes(vector), first, attention, self._agents.get(holder), why)
             for pk, vector, first, attention, holder, why in rows
         ]
 
 
+@Prepared
+def _trail(member_id: int, after: int, until: int) -> QuerySet[View, Any]:
+    views = View.objects.seen(member_id).filter(clock__gt=after, clock__lte=until)
+    holder = "visit__page__placement__interest"
+    return views.order_by("clock", "pk").values_list("clock", "visit__page", holder)
+
+
+@Prepared
+def _readings(page_ids: list[int]) -> QuerySet[Placement, Any]:
+    return Placement.objects.filter(pk__in=page_ids).values_list(*_READING)
+
+
+@Prepared
+def _agents(member_id: int) -> QuerySet[Interest, Any]:
+    return Interest.objects.filter(member=member_id).order_by("pk").values_list(*_AGENT)
+
+
 def load(profile: Profile) -> Society:
-    interests = Interest.objects.filter(member=profile.pk).order_by("pk")
     agents, parent_ids = {}, {}
-    for fields in interests.values("id", "parent_id", "centroid", *_EARNED, *_CHOSEN):
+    for row in _agents(profile.pk):
+        fields = dict(zip(_AGENT, row, strict=True))
         fields["is_indivisible"] |= fields.pop("is_muted")  # Or a part would escape the muting.
         parent_ids[fields["id"]], centroid = fields.pop("parent_id"), fields.pop("centroid")
         agents[fields["id"]] = Agent(

@@ -1,5 +1,10 @@
+from typing import Any
+
+from django.db.models import QuerySet
+
 from community.models import Member
 from kith.jobs import job
+from kith.prepared import Prepared, columns, instance
 from profiles.interests import learning, queueing
 from profiles.models.interests import Profile
 
@@ -23,7 +28,12 @@ def line_up_past(member_id: int) -> None:
 
 
 def _profile(member_id: int) -> Profile | None:
-    profile = Profile.objects.filter(pk=member_id).first()
+    profile = next((instance(Profile, row) for row in _stored_profile(member_id)), None)
     if profile is None and Member.objects.filter(pk=member_id).exists():
         profile, _ = Profile.objects.get_or_create(pk=member_id)
     return profile
+
+
+@Prepared
+def _stored_profile(member_id: int) -> QuerySet[Profile, Any]:
+    return Profile.objects.filter(pk=member_id).values_list(*columns(Profile))
