@@ -15,7 +15,7 @@ from pages.clustering.vectors import Vector
 from profiles.agents import wealth
 from profiles.agents.state import Act, Reason
 from profiles.history.actions import forget_pages
-from profiles.interests import queries
+from profiles.interests import erasing, queries
 from profiles.interests.queueing import queue_turn
 from profiles.models.interests import Interest, LogEntry, Placement, Profile
 
@@ -88,7 +88,7 @@ def forget_interest(interest: Interest, *, with_pages: bool = False) -> None:
             member = interest.member
             forget_pages(member, member.pages.filter(placement__in=placements))
         placements.update(interest=None, reason=Reason.MEMBER)
-        _erase_what_was_derived(_with_ancestors([interest.parent_id]))
+        erasing.erase(_with_ancestors([interest.parent_id]))
         interest.delete()
 
 
@@ -106,10 +106,13 @@ def unlearn(member_id: int, page_ids: list[int]) -> None:
         placements = Placement.objects.filter(pk__in=page_ids)
         if rows := list(placements.values_list("vector", "interest")):
             corpus = Corpus.from_bytes(profile.corpus)
-            for vector, _ in rows:
-                corpus.remove(Vector.from_bytes(vector))
+            buckets: set[int] = set()
+            for stored, _ in rows:
+                corpus.remove(vector := Vector.from_bytes(stored))
+                buckets.update(vector.buckets.tolist())
             Profile.objects.filter(pk=member_id).update(corpus=bytes(corpus))
-            _erase_what_was_derived(_with_ancestors(holder for _, holder in rows))
+            holders = [holder for _, holder in rows] + erasing.former_holders(member_id, buckets)
+            erasing.erase(_with_ancestors(holders), without=page_ids)
 
 
 @contextmanager
@@ -147,7 +150,3 @@ def _with_ancestors(interest_ids: Iterable[int | None]) -> QuerySet[Interest]:
         parents = Interest.objects.filter(pk__in=generation).exclude(parent=None)
         generation = set(parents.values_list("parent", flat=True)) - found
     return Interest.objects.filter(pk__in=found)
-
-
-def _erase_what_was_derived(interests: QuerySet[Interest]) -> None:
-    interests.update(centroid=b"", title="", words=[])

@@ -55,7 +55,7 @@ class Interest(models.Model):
     is_curated = models.BooleanField(default=False)
     is_indivisible = models.BooleanField(default=False)
 
-    # Derived from its pages. Emptied when one of them is forgotten, until the worker's next turn.
+    # Derived from its pages. See profiles.interests.erasing for when one of them is forgotten.
     title = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     words = models.JSONField(default=list)
     centroid = models.BinaryField(default=b"")

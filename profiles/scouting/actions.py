@@ -10,12 +10,14 @@ from community.actions.sharing import share_link
 from community.models import Membership
 from pages.clustering.vectors import Vector
 from pages.hits import Hit
-from profiles.agents.scouting import CONSTANTS
+from profiles.agents.scouting import CONSTANTS, Kind
 from profiles.finding.saving import save_page
 from profiles.history.signals import pages_changed
 from profiles.interests.actions import reward
+from profiles.interests.erasing import buckets_in
 from profiles.interests.queries import top_interests
 from profiles.models import Page
+from profiles.models.interests import Placement
 from profiles.models.scouting import Dismissal, Find, Roster, Scout
 
 BOOKMARK_FOLDER = "For you"
@@ -63,7 +65,8 @@ def forget_finds_of_pages(member_id: int, page_ids: list[int]) -> None:
     forget_finds_of_interests(set(top_interests(page_ids).values()))
     keys = Page.objects.filter(pk__in=page_ids).values("key")
     Find.objects.filter(Q(key__in=keys) | Q(origin__in=page_ids), member=member_id).delete()
-    # A page may have changed interests, so any scout may remember its links.
+    # A page may have changed interests, so any scout may have used its words or links.
+    _forget_queries_from(member_id, page_ids)
     Scout.objects.filter(interest__member=member_id).recall()
 
 
@@ -71,7 +74,19 @@ def forget_finds_of_interests(interest_ids: Collection[int]) -> None:
     """Those that live on send scouts again, once they have had time to take their new shape."""
     Scout.objects.filter(interest__in=interest_ids).recall()
     Roster.objects.filter(pk__in=interest_ids).update(due_at=timezone.now() + CONSTANTS.grace)
-    Find.objects.filter(interest__in=interest_ids).delete()
+    # A part still has the finds from when it was a whole interest.
+    Find.objects.filter(Q(interest__in=interest_ids) | Q(interest__head__in=interest_ids)).delete()
+
+
+def _forget_queries_from(member_id: int, page_ids: list[int]) -> None:
+    """Drop the finds of web searches for any word of these pages."""
+    searched = Find.objects.filter(member=member_id, kind=Kind.ENGINE)
+    if queries := set(searched.values_list("source", flat=True)):
+        vectors = Placement.objects.filter(pk__in=page_ids).values_list("vector", flat=True)
+        buckets = {
+            each for vector in vectors for each in Vector.from_bytes(vector).buckets.tolist()
+        }
+        searched.filter(source__in=[q for q in queries if buckets_in([q]) & buckets]).delete()
 
 
 def _scout_of(find: Find) -> QuerySet[Scout]:

@@ -112,6 +112,36 @@ def test_forgotten_pages_leave_no_trace_even_before_the_worker_runs(ada, bees):
     assert (interest_in(ada, "bees")["id"], by_id(ada, bees)["pages"]) == (bees["id"], 6)
 
 
+def test_a_label_outlasts_a_forgotten_page_unless_it_came_of_that_page(ada, bees):
+    forget(ada, ada.member.pages.filter(url__contains="bees").first())
+    assert by_id(ada, bees)["label"] == bees["label"]
+
+    secret = visit(ada, "https://x.example/", "Bees of Zanzibar", page_on("bees", 20)[1])
+    run_jobs()
+    Interest.objects.filter(pk=bees["id"]).update(title="Zanzibar bees")
+    forget(ada, secret)
+    assert by_id(ada, bees)["label"] == "Unnamed interest"
+
+
+def test_a_forgotten_page_s_words_go_from_an_interest_that_it_had_left(ada, bees):
+    secret = visit(ada, "https://x.example/", "Chess in Zanzibar", page_on("chess", 20)[1])
+    run_jobs()
+    # As after a review, which moves pages without naming their old interest afresh
+    Interest.objects.filter(pk=bees["id"]).update(title="Zanzibar", words=["Zanzibar", "bees"])
+
+    forget(ada, secret)
+
+    assert "zanzibar" not in repr(stored_state(ada)).lower()
+    run_jobs()
+    assert interest_in(ada, "bees")["id"] == bees["id"]
+
+
+def test_forgetting_a_page_leaves_other_interests_alone(ada, bees):
+    forget(ada, ada.member.pages.filter(url__contains="chess").first())
+
+    assert by_id(ada, bees) == bees
+
+
 def test_forgetting_every_page_leaves_nothing(ada, bees):
     forget(ada, *ada.member.pages.all())
     assert interests(ada) == []

@@ -10,6 +10,7 @@ from community.models.engines import EngineSchedule
 from kith.models import Job
 from pages.hits import Hit
 from pages.text.terms import terms
+from profiles.history.actions import forget_pages
 from tests.scouting.support import feed, go_outside, muster, scout, urls
 from tests.support.html import soup
 from tests.support.jobs import run_jobs
@@ -47,6 +48,22 @@ def test_no_word_goes_to_an_engine_until_the_switch_is_on_and_then_only_those_sh
     assert set(" ".join(engine.queries).split()) <= shown
     assert urls(ada) == set(good)
     assert feed(ada)[0]["how"] == f"By a web search for “{engine.queries[0]}”"
+
+
+def test_a_search_for_a_forgotten_page_s_words_is_forgotten_whatever_holds_the_page(
+    ada, web, engine
+):
+    engine.load(None, web.pages("bees", 2))
+    bees = web.read(ada, "bees")
+    go_outside(ada)
+    scout(ada, bees)
+    free_the_engines()
+    assert feed(ada)
+    ada.member.placements.update(interest=None)
+
+    forget_pages(ada.member, ada.member.pages.all())
+
+    assert not ada.member.finds.exists()
 
 
 def test_always_private_words_are_not_among_those_that_leave(ada, web):
