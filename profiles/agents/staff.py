@@ -83,11 +83,16 @@ def _veteran_for(society: Society, employer: Agent, pages: list[Reading]) -> Age
     candidates = [
         agent
         for agent in society.agents
-        if agent.parent is employer
-        or (agent.is_resting and not agent.is_curated and agent not in employer.lineage)
+        if agent.parent is employer or _is_free_to_join(agent, employer)
     ]
     centroid = society.corpus.centroid([page.vector for page in pages])
     [affinities] = groups.affinities(society.corpus, [centroid], society.centroids(candidates))
     if not candidates or affinities.max() < CONSTANTS.merge_affinity:
         return None
     return candidates[int(affinities.argmax())]
+
+
+def _is_free_to_join(agent: Agent, employer: Agent) -> bool:
+    """No part may leave an interest that the member has merged or muted."""
+    is_bound = agent.head.is_indivisible and agent.head is not employer.head
+    return agent.is_resting and not (agent.is_curated or is_bound or agent in employer.lineage)

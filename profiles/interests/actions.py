@@ -60,6 +60,7 @@ def merge(interest: Interest, into: Interest) -> None:
         into.rewards = wealth.total([into.rewards, interest.rewards])
         into.name = into.name or interest.name
         into.is_pinned |= interest.is_pinned
+        into.is_muted |= interest.is_muted  # Or its words would start to leave the server.
         into.is_curated = into.is_indivisible = True
         into.centroid = b""
         into.save()

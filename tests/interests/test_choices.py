@@ -72,6 +72,14 @@ def test_merged_interests_stay_one(ada, bees):
     assert [(each["id"], each["pages"]) for each in interests(ada)] == [(bees["id"], 28)]
 
 
+def test_merging_does_not_lift_a_muting(ada, bees):
+    change(ada, bees, "mute", on="true")
+
+    change(ada, bees, "merge", to=interest_in(ada, "chess")["id"])
+
+    assert [each["muted"] for each in interests(ada)] == [True]
+
+
 def test_a_moved_page_stays_where_it_was_put(ada, bees):
     moved, dropped = read(ada, "chess", 2)
     ada.client.post(f"/interests/pages/{moved.pk}/move/", {"to": bees["id"]})

@@ -128,7 +128,7 @@ def test_two_subjects_in_one_interest_part_and_the_older_keeps_the_agent(ada):
     assert acts_of(interest_in(ada, "chess")) == [Act.SPLIT]
 
 
-def test_a_resting_agent_is_rehired_for_a_new_sub_group(ada, hurry):
+def rest_a_veteran_on_roses(ada, hurry):
     hurry(half_life=4, specialise_pages=99, hindsight_views=1)
     old_pages = read(ada, "roses", 5)
     read(ada, "chess", 16)
@@ -139,6 +139,23 @@ def test_a_resting_agent_is_rehired_for_a_new_sub_group(ada, hurry):
     veteran = by_hand(ada, old_pages, is_resting=True)
     hurry(specialise_pages=12, review_every=2, merge_affinity=0.95)
     Interest.objects.update(wins_when_examined=0)
+    return veteran
+
+
+def test_no_part_of_a_muted_interest_is_rehired_elsewhere(ada, hurry):
+    veteran = rest_a_veteran_on_roses(ada, hurry)
+    muted = ada.member.interests.create(is_muted=True, is_curated=True, is_resting=True)
+    Interest.objects.filter(pk=veteran.pk).update(parent=muted, head=muted)
+    ada.member.interests.filter(parent=None).update(is_curated=True)  # So that none merge
+
+    read(ada, "potatoes", 2)
+
+    veteran.refresh_from_db()
+    assert veteran.head == muted
+
+
+def test_a_resting_agent_is_rehired_for_a_new_sub_group(ada, hurry):
+    veteran = rest_a_veteran_on_roses(ada, hurry)
 
     read(ada, "potatoes", 2)
 
