@@ -1,7 +1,7 @@
 """A scout roams sites that nobody has vetted, so it shuns more links than a site's indexer does."""
 
 import re
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 _LEAVING = re.compile(
     r"\b((log|sign) ?(out|off)|un ?subscribe\w*|opt ?out"
@@ -41,7 +41,8 @@ def may_act(url: str, anchor: str = "") -> bool:
 def shape_of(url: str) -> str:
     """What the addresses that one script generates have in common."""
     parts = urlsplit(url)
-    names = sorted({name for name, _ in parse_qsl(parts.query, keep_blank_values=True)})
+    # Quoted again, because PostgreSQL cannot store a NUL.
+    names = sorted({quote(name) for name, _ in parse_qsl(parts.query, keep_blank_values=True)})
     return parts.netloc + re.sub(r"\d+", "0", f"{parts.path}?{'&'.join(names)}")
 
 

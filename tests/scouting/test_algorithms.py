@@ -81,3 +81,12 @@ def test_queries_try_every_pair_before_they_repeat():
 
 def test_an_offer_counts_for_more_the_more_alike_the_agents_are_within_bounds():
     assert 0 < trust(-9) == trust(0) < trust(0.3) < trust(1) == trust(9) == 1
+
+
+def test_a_scout_remembers_nothing_that_a_database_would_refuse():
+    frontier = Frontier()
+
+    frontier.note(Lead("https://example.org/a%00?%00=1", 1), is_good=False)
+
+    assert frontier.misses
+    assert "\\u0000" not in json.dumps(frontier.to_json())
