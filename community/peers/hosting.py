@@ -2,6 +2,9 @@
 
 import hashlib
 import secrets
+from dataclasses import replace
+
+from django.conf import settings
 
 from community import rendezvous
 from community.engines import engines_for
@@ -44,6 +47,11 @@ def receive(guest: Guest, kind: protocol.Kind, visit: protocol.Visit) -> protoco
             if url and not (sealed and server_of(parse_address(url)) in sealed)
         ]
         offers = rendezvous.offers(community, probe, limit=visit.limit, among=unsealed)
+        if settings.FETCH_NETWORKS and not guest.may_consult_sites:
+            # A traded page may have been read on the private network, which this guest may not see.
+            offers = [
+                replace(offer, text=f"{offer.hit.title} {offer.hit.snippet}") for offer in offers
+            ]
     return protocol.Reply(offers=[_offered(offer) for offer in offers])
 
 

@@ -53,6 +53,7 @@ class Constants:
     full_similarity: float = 0.5  # Two agents on one subject are about this alike.
     twin_overlap: float = 0.9
     finds_per_interest: int = 30
+    finds_from_peers: int = 5  # Besides those, since nobody checks what a peer says of a page
 
     # The feed
     crowding: float = 2.0

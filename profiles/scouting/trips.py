@@ -95,8 +95,7 @@ class Trip:
                 raise RecalledError
             known = self.screen.known_among([find.key for find in self._bag])
             new = {find.key: find for find in self._bag if find.key not in known}
-            ranked = sorted([*waiting, *new.values()], key=lambda find: -find.score)
-            kept = [find for find in ranked[: CONSTANTS.finds_per_interest] if find.score]
+            kept = _best_of([*waiting, *new.values()])
             old, fresh = [find for find in kept if find.pk], [find for find in kept if not find.pk]
             self.interest.finds.exclude(pk__in=[find.pk for find in old]).delete()
             Find.objects.bulk_update(old, ["score"])
@@ -143,6 +142,14 @@ class Trip:
 def come_home(scout: Scout) -> None:
     _on_this_trip(scout).update(out_until=None)
     live.publish(feed.topic(scout.interest.member_id))
+
+
+def _best_of(finds: list[Find]) -> list[Find]:
+    """Those from paired servers have places of their own, so a liar can push no other out."""
+    ranked = sorted((find for find in finds if find.score), key=lambda find: -find.score)
+    ours = [find for find in ranked if not find.is_from_peer]
+    theirs = [find for find in ranked if find.is_from_peer]
+    return ours[: CONSTANTS.finds_per_interest] + theirs[: CONSTANTS.finds_from_peers]
 
 
 def _on_this_trip(scout: Scout) -> QuerySet[Scout]:

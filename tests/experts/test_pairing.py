@@ -63,6 +63,13 @@ def test_a_guest_gets_only_what_it_was_allowed_from_its_community(lab, oz, stock
     assert guest_of(lab).get("/api/v1/me").status_code == 401
 
 
+def test_a_guest_that_is_kept_from_the_sites_cannot_read_them_through_traded_links(lab, stocked):
+    inside = stocked.pages.get(url__endswith="/bees/0").text
+
+    assert inside in ask(guest_of(lab), "rendezvous").text
+    assert inside not in ask(guest_of(lab, sites=False), "rendezvous").text
+
+
 def test_a_visit_learns_no_name_and_leaves_no_trace(lab, stocked):
     guest = guest_of(lab)
     before = everything_stored()

@@ -10,6 +10,7 @@ from community.models.engines import EngineSchedule
 from kith.models import Job
 from pages.hits import Hit
 from pages.text.terms import terms
+from profiles.agents.scouting import CONSTANTS
 from profiles.history.actions import forget_pages
 from tests.scouting.support import feed, go_outside, muster, scout, urls
 from tests.support.html import soup
@@ -142,3 +143,21 @@ def test_scouts_travel_only_with_the_switch_on_and_carry_only_the_words_shown(ad
     assert [(item["url"], item["how"]) for item in feed(ada)] == [
         (offers[0]["url"], "From Next door")
     ]
+
+
+def test_a_peer_that_claims_perfect_pages_pushes_no_other_find_out(ada, lab, web):
+    bees, unread = web.stock(ada, "bees")
+    claims = [web.content("bees", 100 + n) for n in range(40)]
+    offers = [
+        {"url": f"{web.site.url}/bees/lie{n}", "title": title, "text": text, "similarity": 1}
+        for n, (title, text) in enumerate(claims)
+    ]
+    with Site() as peer:
+        peer.add("/peer/v1/experts", json_reply({"offers": offers}))
+        peer.add("/peer/v1/rendezvous", json_reply({"offers": []}))
+        lab.peers.create(name="Liar", url=peer.url, token="secret")
+        go_outside(ada)
+        scout(ada, bees)
+
+    assert set(unread) <= urls(ada)
+    assert len(urls(ada) - set(unread)) == CONSTANTS.finds_from_peers
