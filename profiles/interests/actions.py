@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 
 from community.models import Member
-from kith import jobs, live
+from kith import database, jobs, live
 from pages.clustering.corpus import Corpus
 from pages.clustering.vectors import Vector
 from profiles.agents import wealth
@@ -118,9 +118,10 @@ def unlearn(member_id: int, page_ids: list[int]) -> None:
 
 @contextmanager
 def _editing(member_id: int) -> Iterator[Profile]:
-    """Lock the member's agents, overtake any turn that is under way, and ask for a new one."""
+    """Lock the member, overtake any turn that is under way, and ask for a new one."""
     with transaction.atomic():
-        profile, _ = Profile.objects.select_for_update().get_or_create(pk=member_id)
+        database.lock(Member, member_id)
+        profile, _ = Profile.objects.get_or_create(pk=member_id)
         Profile.objects.filter(pk=member_id).update(version=F("version") + 1)
         yield profile
         queue_turn(member_id)

@@ -14,7 +14,8 @@ from django.db.models import QuerySet
 from django.db.models.functions import Left
 from django.utils import timezone
 
-from kith import live
+from community.models import Member
+from kith import database, live
 from kith.jobs import PostponedError
 from kith.prepared import Prepared
 from pages.clustering.constants import CONSTANTS as CLUSTERING
@@ -84,6 +85,7 @@ class Turn:
             if agent in society.reshaped
         }
         with transaction.atomic():
+            database.lock(Member, member_id)
             unchanged = Profile.objects.filter(pk=member_id, version=self.profile.version)
             if not unchanged.update(
                 version=self.profile.version + 1,

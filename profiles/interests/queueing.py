@@ -5,7 +5,8 @@ from bisect import bisect_right
 from django.db import transaction
 from django.db.models import F
 
-from kith import jobs
+from community.models import Member
+from kith import database, jobs
 from profiles.models import Page, Visit
 from profiles.models.interests import Profile, View
 
@@ -42,6 +43,7 @@ def line_up_past(profile: Profile) -> None:
     oldest_first = list(reversed(clocks))
     for start in range(0, len(oldest_first), _BATCH):
         with transaction.atomic():
+            database.lock(Member, profile.pk)
             remaining = Visit.objects.filter(pk__in=oldest_first[start : start + _BATCH])
             View.objects.bulk_create(
                 View(visit_id=pk, member_id=profile.pk, stage=View.Stage.PAST, clock=clocks[pk])

@@ -7,7 +7,8 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from community.actions.sharing import share_link
-from community.models import Membership
+from community.models import Member, Membership
+from kith import database
 from pages.clustering.vectors import Vector
 from pages.hits import Hit
 from profiles.agents.scouting import CONSTANTS, Kind
@@ -26,6 +27,7 @@ BOOKMARK_FOLDER = "For you"
 @transaction.atomic
 def follow(find: Find) -> None:
     """The member liked it. That counts once, for its interest and for its kind of scout."""
+    database.lock(Member, find.member_id)
     if Find.objects.filter(pk=find.pk, is_followed=False).update(is_followed=True):
         reward(find.interest, CONSTANTS.followed_reward)
         _scout_of(find).update(followed=F("followed") + 1)
@@ -51,6 +53,7 @@ def share(find: Find, membership: Membership, hit: Hit, note: str) -> None:
 
 @transaction.atomic
 def dismiss(find: Find) -> None:
+    database.lock(Member, find.member_id)
     terms = Vector.from_bytes(find.vector).buckets.tobytes()
     _, is_new = Dismissal.objects.get_or_create(
         member=find.member, key=find.key, defaults={"terms": terms}

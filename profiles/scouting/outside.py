@@ -4,6 +4,7 @@ from django.db import transaction
 
 from community.models import Member
 from community.privacy import is_private_text
+from kith import database
 from profiles.agents.scouting import Kind
 from profiles.models.interests import Interest
 from profiles.models.scouting import Scout, Scouting
@@ -32,6 +33,7 @@ def words_to_send(interest: Interest) -> list[str]:
 
 @transaction.atomic
 def switch(member: Member, *, on: bool) -> None:
+    database.lock(Member, member.pk)
     Scouting.objects.update_or_create(member=member, defaults={"goes_outside": on})
     if not on:
         Scout.objects.filter(interest__member=member, kind=Kind.ENGINE).recall()

@@ -5,7 +5,8 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from kith import jobs, live
+from community.models import Member
+from kith import database, jobs, live
 from profiles.agents import scouting
 from profiles.agents.scouting import CONSTANTS, Kind
 from profiles.interests.queries import profile_of
@@ -68,8 +69,9 @@ def _send_round(interest: Interest) -> None:
 
 
 def _scouts_at_home(interest: Interest) -> dict[Kind, Scout]:
-    """Those that have somewhere to go. It locks the member's budget until the transaction ends."""
-    Scouting.objects.select_for_update().get_or_create(pk=interest.member_id)
+    """Those that have somewhere to go. It locks the member until the transaction ends."""
+    database.lock(Member, interest.member_id)
+    Scouting.objects.get_or_create(pk=interest.member_id)
     kinds = [Kind.SITES, Kind.RENDEZVOUS] if interest.member.all_memberships else []
     kinds += [Kind.LINKS, Kind.ENGINE] if outside.is_allowed(interest.member_id) else [Kind.LINKS]
     scouts = {kind: interest.scouts.get_or_create(kind=kind)[0] for kind in kinds}

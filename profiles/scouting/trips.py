@@ -11,7 +11,8 @@ import numpy as np
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from kith import live
+from community.models import Member
+from kith import database, live
 from kith.jobs import PostponedError
 from pages.clustering.vectors import Vector
 from pages.hits import MAX_SNIPPET_LENGTH, Hit
@@ -22,7 +23,7 @@ from profiles.agents.frontier import Frontier
 from profiles.agents.scouting import CONSTANTS
 from profiles.interests import actions as interests
 from profiles.interests.scoring import vector_of
-from profiles.models.interests import Interest, Profile
+from profiles.models.interests import Interest
 from profiles.models.scouting import Find, Roster, Scout
 from profiles.scouting import feed
 from profiles.scouting.screening import Screen
@@ -88,8 +89,7 @@ class Trip:
         """Store the bag's best, and the scout's progress. Raises RecalledError."""
         waiting = self._rescore()
         with transaction.atomic():
-            # Forgetting locks the profile before the scouts, so any other order could deadlock.
-            Profile.objects.select_for_update().only("pk").get(pk=self.member.pk)
+            database.lock(Member, self.member.pk)
             progress = {"fetches": self.scout.fetches, "memory": self.frontier.to_json()}
             if not _on_this_trip(self.scout).update(**progress):
                 raise RecalledError
