@@ -2,7 +2,7 @@
 
 import json
 
-from tests.experts.support import SUBJECTS, publish
+from tests.experts.support import SUBJECTS, prose, publish
 from tests.support.engines import SearXNG
 from tests.support.server import Server, wait_for_jobs
 
@@ -21,6 +21,25 @@ print(json.dumps([[[offer.source, offer.hit.url] for offer in offers] for offers
 
 def scout(server):
     return json.loads(server.run("shell", "-v0", "-c", SCOUT).stdout)
+
+
+def form_an_interest(api, site):
+    """From pages that are not on the site, with words of their own so that none is a copy."""
+    texts = [f"{prose('bees', f'own {n}')} diary notebook margin" for n in range(6)]
+    visits = [
+        {"url": f"{site.url}/diary/{n}", "html": f"<title>Bees</title><article><p>{text}</p>"}
+        for n, text in enumerate(texts)
+    ]
+    api.post("/visits", json=visits).raise_for_status()
+    wait_for_jobs(api)
+    [interest] = api.get("/interests").json()
+    return interest["id"]
+
+
+def finds_of(api, interest):
+    api.post(f"/interests/{interest}/scout").raise_for_status()
+    wait_for_jobs(api)
+    return api.get("/feed").json()["items"]
 
 
 def fill_in(tab, model, **fields):
@@ -55,6 +74,17 @@ def test_scouts_travel_to_a_paired_server(server, tmp_path, site, browser):
         from_experts, from_hosts = scout(server)
         assert sorted(from_experts) == [["Far lab", f"{site.url}/bees/{n}"] for n in range(8)]
         assert from_hosts == [["Far lab", f"{site.url}/bees/0"]]
+
+        ada = server.api("ada")
+        bees = form_an_interest(ada, site)
+        assert finds_of(ada, bees) == []
+        settings = here.context.new_page()
+        settings.goto("/settings/scouts/")
+        settings.get_by_role("button", name="Let these words leave the server").click()
+        settings.get_by_role("button", name="Switch outside scouting off").wait_for()
+        finds = finds_of(ada, bees)
+        assert "From Far lab" in {find["how"] for find in finds}
+        assert all(find["url"].startswith(f"{site.url}/bees/") for find in finds)
 
         far.kill()
         assert scout(server) == [[], []]
