@@ -58,10 +58,10 @@ def test_scouts_travel_to_a_paired_server(server, tmp_path, site, browser):
         for each, name in [(far, "zed"), (server, "ada")]:
             each.run("adduser", name, "--admin", "--community", "lab", "--sharing", "named")
             each.start()
-        far.run("add-site", site.url, "--community", "lab")
         zed = far.api("zed")
         [hit] = zed.get("/search", params={"q": "bees", "web": True}).json()["web"]
         zed.post("/opens", json={"token": hit["token"]}).raise_for_status()
+        far.run("add-site", site.url, "--community", "lab")
         assert scout(far) == [[], []]
         wait_for_jobs(zed)
 
