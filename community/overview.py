@@ -3,12 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, TypedDict
 
 from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Lower
 from django.db.models.lookups import GreaterThan
 from django.utils import timezone
+from django_stubs_ext import WithAnnotations
 
 from community import recommending
 from community.models import Community, Link, Membership, Open, Pin
@@ -28,7 +29,11 @@ class Find:
     notes: list[tuple[str, str]]  # Each with the name of who wrote it
 
 
-def announceable(opens: QuerySet[Open]) -> QuerySet[Open]:
+class Name(TypedDict):
+    name: str | None
+
+
+def announceable(opens: QuerySet[Open]) -> QuerySet[WithAnnotations[Open, Name]]:
     """The opens that may be told unasked: named ones, and those of a link that a crowd opened.
 
     Each has a `name`, which is None unless it may be shown.

@@ -16,12 +16,12 @@ from community.models import ApiToken, Member
 def create_token(member: Member, name: str) -> str:
     """Only the digest is stored, so this is the one chance to see the token."""
     token = f"kith_{secrets.token_urlsafe(32)}"
-    member.api_tokens.create(name=name, digest=_digest(token))
+    member.api_tokens.create(name=name, digest=digest_of(token))
     return token
 
 
 def member_with_token(token: str) -> Member | None:
-    tokens = ApiToken.objects.filter(digest=_digest(token), member__is_active=True)
+    tokens = ApiToken.objects.filter(digest=digest_of(token), member__is_active=True)
     found = tokens.select_related("member").first()
     return found.member if found else None
 
@@ -40,5 +40,5 @@ def grant_reset_link(member: Member) -> str:
     return settings.BASE_URL + reverse("account_reset_password_from_key", kwargs=key)
 
 
-def _digest(token: str) -> str:
+def digest_of(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()

@@ -1,12 +1,12 @@
 """Receiving other servers' scouts. What may leave this server is decided here."""
 
-import hashlib
 import secrets
 from dataclasses import replace
 
 from django.conf import settings
 
 from community import rendezvous
+from community.actions.credentials import digest_of
 from community.engines import engines_for
 from community.experts import Offer, Probe, consult
 from community.models import Community
@@ -20,13 +20,13 @@ from pages.crawling.scope import server_of
 def issue_token(guest: Guest) -> str:
     """Save the guest with a new token. Only its digest is kept, so show it now."""
     token = f"kith_peer_{secrets.token_urlsafe(32)}"
-    guest.digest = _digest(token)
+    guest.digest = digest_of(token)
     guest.save()
     return token
 
 
 def guest_with_token(token: str) -> Guest | None:
-    return Guest.objects.select_related("community").filter(digest=_digest(token)).first()
+    return Guest.objects.select_related("community").filter(digest=digest_of(token)).first()
 
 
 def receive(guest: Guest, kind: protocol.Kind, visit: protocol.Visit) -> protocol.Reply:
@@ -70,7 +70,3 @@ def _offered(offer: Offer) -> protocol.Offered:
         text=offer.text,
         similarity=round(offer.similarity, 3),
     )
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()

@@ -47,7 +47,7 @@ class Table:
 
     def append_where(self, wanted: Array, **values: ArrayLike) -> None:
         chosen = {name: np.asarray(value)[wanted] for name, value in values.items()}
-        self.append(np.count_nonzero(wanted), **chosen)
+        self.append(int(np.count_nonzero(wanted)), **chosen)
 
     def find(self, column: str, values: ArrayLike) -> Array:
         """The living rows that hold one of these distinct values."""

@@ -91,7 +91,7 @@ def _insert(model: type[Model], table: archive.Table) -> None:
     )
     with wrapper.cursor() as cursor:
         statement = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({places})"
-        cursor.executemany(statement, rows)
+        cursor.executemany(statement, rows)  # type: ignore[arg-type]  # Any iterable will do.
 
 
 @contextmanager

@@ -21,7 +21,7 @@ def back_up(path: Path) -> None:
     with _snapshot():
         loader = MigrationLoader(connection)
         migrations = _latest_applied(loader)
-        models = loader.project_state(migrations).apps.get_models(include_auto_created=True)  # type: ignore[arg-type]
+        models = loader.project_state(migrations).apps.get_models(include_auto_created=True)
         header = archive.Header(migrations=migrations, secret_key=settings.SECRET_KEY)
         archive.write(path, header, map(_table, models))
 

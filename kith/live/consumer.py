@@ -50,7 +50,7 @@ class Region:
 
 class LiveConsumer(AsyncJsonWebsocketConsumer):
     async def connect(self) -> None:
-        self.member = self.scope["user"]
+        self.member: Any = self.scope["user"]
         if not self.member or not self.member.is_authenticated:
             await self.close()
             return

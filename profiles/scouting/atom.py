@@ -1,6 +1,5 @@
 """The feed for a feed reader, at an address that is its own password."""
 
-import hashlib
 import secrets
 
 from django.conf import settings
@@ -8,6 +7,7 @@ from django.urls import reverse
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import format_html
 
+from community.actions.credentials import digest_of
 from community.models import Member
 from profiles.models.scouting import Scouting
 from profiles.scouting import feed
@@ -16,7 +16,7 @@ from profiles.scouting import feed
 def new_address(member: Member) -> str:
     """Any earlier one stops working. Only a digest is stored, so it can be shown only now."""
     token = secrets.token_urlsafe(32)
-    Scouting.objects.update_or_create(member=member, defaults={"atom_digest": _digest(token)})
+    Scouting.objects.update_or_create(member=member, defaults={"atom_digest": digest_of(token)})
     return f"{settings.BASE_URL}{reverse('scouting:atom')}?token={token}"
 
 
@@ -25,7 +25,7 @@ def revoke(member: Member) -> None:
 
 
 def member_with(token: str) -> Member | None:
-    return Member.objects.filter(is_active=True, scouting__atom_digest=_digest(token)).first()
+    return Member.objects.filter(is_active=True, scouting__atom_digest=digest_of(token)).first()
 
 
 def document(member: Member) -> Atom1Feed:
@@ -45,7 +45,3 @@ def document(member: Member) -> Atom1Feed:
             categories=[find.interest.label],
         )
     return atom
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()

@@ -16,7 +16,7 @@ FIND_FAULTS = """async () => {
   for (const details of document.querySelectorAll("main details")) details.open = true;
   const { violations } = await axe.run({ resultTypes: ["violations"] });
   const faults = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-  const tooWide = document.documentElement.scrollWidth > innerWidth ? ["wider than the window"] : [];
+  const tooWide = document.documentElement.scrollWidth > innerWidth ? ["too wide"] : [];
   return [...faults.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), ...tooWide];
 }"""
 
