@@ -79,6 +79,9 @@ class _Slot(Expression):
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
         return "%s", (self,)
 
+    def get_group_by_cols(self) -> list[Any]:
+        return []  # It is a constant, and PostgreSQL would read a number as a column's position.
+
     def fill(self, values: list[Any], connection: BaseDatabaseWrapper) -> Any:
         value = values[self.place]
         is_time = isinstance(value, datetime)
