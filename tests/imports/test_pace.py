@@ -10,6 +10,7 @@ from django.db import connection
 from profiles.imports import pace
 
 
+@pytest.mark.embedded
 @pytest.mark.django_db(transaction=True)
 def test_long_work_shortens_its_turns_and_pauses_once_someone_else_writes(monkeypatch):
     held, pauses = 0.02, []

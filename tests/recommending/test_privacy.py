@@ -127,7 +127,7 @@ def test_recommending_leaves_no_trace_of_the_query(lab, ada, ben):
     with CaptureQueriesContext(connection) as queries:
         assert listed(ben, "quokka bites") == ["page"]
 
-    assert all(query["sql"].startswith("SELECT") for query in queries)
+    assert all(query["sql"].startswith(("SELECT", "DECLARE")) for query in queries)
     with remembering(lab.pk) as memory:
         assert "bites" not in memory.wordings.spellings
 

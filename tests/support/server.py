@@ -27,6 +27,8 @@ class Server:
         self._log = folder.with_suffix(f".{self.port}.log")
         self.env = {
             "KITH_DATA_DIR": str(folder),
+            "KITH_DATABASE_URL": "",  # Not this process's own, when that is PostgreSQL
+            "KITH_REDIS_URL": "",
             "KITH_ENGINES": "none",
             "KITH_MODEL": "none",
             "KITH_FETCH_NETWORKS": "127.0.0.0/8",
