@@ -41,6 +41,8 @@ HELP = {"-h", "--help"}
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "kith.settings"
+    # Requests and jobs already run side by side. More threads would only spin, at twice the CPU.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.umask(0o077)  # Everything that Kith writes is private.
     command, *arguments = sys.argv[1:] or ["--help"]
     try:
