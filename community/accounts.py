@@ -2,13 +2,28 @@ from typing import Any
 
 from allauth.account import forms as allauth_forms
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.auth_backends import AuthenticationBackend
 from django import forms
 from django.conf import settings
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 
+from community.models import Member
+from kith.prepared import Prepared
 
-class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]  # allauth is untyped.
+
+class MemberBackend(AuthenticationBackend):  # type: ignore[misc]  # allauth is untyped.
+    def get_user(self, user_id: int) -> Member | None:
+        return _active_member.first(user_id)
+
+
+@Prepared
+def _active_member(pk: int) -> QuerySet[Member]:
+    return Member.objects.filter(pk=pk, is_active=True)
+
+
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = {
         **DefaultAccountAdapter.error_messages,
         "username_password_mismatch": "That name and password do not match.",

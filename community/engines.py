@@ -6,13 +6,14 @@ from typing import Any
 
 from asgiref.sync import async_to_sync
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
 from community.actions.notices import notify
 from community.models import Community, Member
 from community.models.engines import AddedEngine, EngineSchedule
+from kith.prepared import Prepared
 from pages.engines import Engine, Query, engines_from_settings, engines_used, probe
 from pages.engines.configuration import main_engines
 from pages.engines.health import health_of
@@ -28,11 +29,14 @@ ALERT = "Web search is down: no engine is answering. See Engines in the administ
 
 
 def engines_for(community: Community | None) -> list[Engine]:
-    wanted = Q(is_for_everyone=True)
-    if community:
-        wanted |= Q(communities=community)
-    added = AddedEngine.objects.filter(wanted).distinct()
+    added = _added_for(community.pk if community else 0)
     return engines_from_settings() + [row.as_engine() for row in added]
+
+
+@Prepared
+def _added_for(community_id: int) -> QuerySet[AddedEngine]:
+    wanted = Q(is_for_everyone=True) | Q(communities=community_id)
+    return AddedEngine.objects.filter(wanted).distinct()
 
 
 def search_if_spare(community: Community | None, query: Query) -> list[Hit] | None:

@@ -14,6 +14,7 @@ from django_stubs_ext import WithAnnotations
 from community import recommending
 from community.models import Community, Link, Membership, Open, Pin
 from community.privacy import CROWD
+from kith.prepared import Prepared
 
 LATELY = timedelta(days=14)
 OPENS_CONSIDERED = 500
@@ -41,7 +42,7 @@ def announceable(opens: QuerySet[Open]) -> QuerySet[WithAnnotations[Open, Name]]
     crowd = (
         Open.objects.filter(link=OuterRef("link"))
         .values("link")
-        .annotate(members=Count("membership", distinct=True))
+        .annotate(members=Count("membership__member", distinct=True))
         .filter(members__gte=CROWD)
     )
     named = Open.objects.named().filter(pk=OuterRef("pk")).values("membership__member__username")
@@ -50,8 +51,13 @@ def announceable(opens: QuerySet[Open]) -> QuerySet[WithAnnotations[Open, Name]]
 
 def news_for(membership: Membership, link_ids: list[int], since: datetime) -> set[int]:
     """Which of these links a colleague has found since then."""
-    opens = Open.objects.filter(link__in=link_ids, at__gte=since).exclude(membership=membership)
-    return set(announceable(opens).values_list("link", flat=True))
+    return {pk for (pk,) in _found_since(membership.pk, link_ids, since)}
+
+
+@Prepared
+def _found_since(membership_id: int, link_ids: list[int], since: datetime) -> QuerySet[Open, Any]:
+    opens = Open.objects.filter(link__in=link_ids, at__gte=since).exclude(membership=membership_id)
+    return announceable(opens).values_list("link")
 
 
 def front_page(community: Community) -> dict[str, Any]:

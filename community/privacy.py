@@ -9,6 +9,7 @@ from pages.sensitive import holds_secret, is_personal
 from pages.text.terms import terms
 
 # Rules 4 and 5: how many members it takes before something no longer points at one of them.
+# Those who have left are not counted: they may be among the others, having joined again.
 CROWD = 3
 
 _HOST_NAME = re.compile(r"(?<![\w-])[\w-]++(?:\.[\w-]++)+")

@@ -11,5 +11,7 @@ http: Any = get_asgi_application()
 # These need the models, which the line above has loaded.
 from kith.body_limit import BodyLimitMiddleware  # noqa: E402
 from kith.live.routing import websocket  # noqa: E402
+from kith.threads import KeptThreadsMiddleware  # noqa: E402
 
-application = ProtocolTypeRouter({"http": BodyLimitMiddleware(http), "websocket": websocket})
+http = BodyLimitMiddleware(KeptThreadsMiddleware(http))
+application = ProtocolTypeRouter({"http": http, "websocket": websocket})

@@ -1,14 +1,23 @@
 """Queries about many rows, for which the ORM builds SQL more slowly than SQLite runs it."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import connections, models
 from django.db.models.expressions import RawSQL
 
+T = TypeVar("T")
+
+IDS_PER_QUERY = 10_000  # SQLite takes 32,766 parameters.
 ROWS_PER_STATEMENT = 500
+
+
+def batches(items: Iterable[T], size: int = IDS_PER_QUERY) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
 
 
 def listed(values: Iterable[int] | Iterable[str]) -> RawSQL | list[Any]:
@@ -32,21 +41,24 @@ def insert(
     ops = connection.ops
     by_name = {field.name: field for field in model._meta.concrete_fields}
     fields = [by_name[name] for name in names]
-    columns = [
-        [field.get_db_prep_value(value, connection, prepared=True) for value in values]
-        if isinstance(field, models.DateTimeField | models.JSONField)
-        else values
-        for field, values in zip(fields, zip(*rows, strict=True), strict=True)
-    ]
+    columns = map(_for_database, fields, zip(*rows, strict=True))
     statement = (
         f"INSERT INTO {ops.quote_name(model._meta.db_table)} "
         f"({', '.join(ops.quote_name(str(field.column)) for field in fields)}) VALUES "
     )
     row = f"({', '.join(['%s'] * len(fields))})"
     ending = " ON CONFLICT DO NOTHING" if ignore_conflicts else ""
-    prepared = zip(*columns, strict=True)
     # Not `executemany`: FTS5 would write a segment after each row.
     with connection.cursor() as cursor:
-        while batch := list(islice(prepared, ROWS_PER_STATEMENT)):
+        for batch in batches(zip(*columns, strict=True), ROWS_PER_STATEMENT):
             values = ", ".join([row] * len(batch))
             cursor.execute(statement + values + ending, list(chain.from_iterable(batch)))
+
+
+def _for_database(field: "models.Field[Any, Any]", values: Sequence[Any]) -> Iterable[Any]:
+    connection = connections["default"]
+    if isinstance(field, models.DateTimeField):
+        return map(connection.ops.adapt_datetimefield_value, values)
+    if isinstance(field, models.JSONField | models.UUIDField):
+        return (field.get_db_prep_value(value, connection, prepared=True) for value in values)
+    return values

@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.management import CommandError
@@ -12,6 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from kith.backup import automatic
 from kith.models import Job, Worker
+from kith.options import is_local
 
 LOW_DISK_BYTES = 2**28
 
@@ -30,7 +30,7 @@ def address() -> Iterator[Finding]:
             "No proxy is trusted, so sign-in limits treat all members as one visitor.",
             "Set KITH_PROXIES to your HTTPS proxy's address, such as 127.0.0.1.",
         )
-    elif settings.BASE_URL.startswith("https:") or _is_local(settings.BASE_URL):
+    elif settings.BASE_URL.startswith("https:") or is_local(settings.BASE_URL):
         yield Finding("Settings", f"Kith's address is {settings.BASE_URL}.")
     else:
         yield Finding(
@@ -97,7 +97,3 @@ def backups() -> Iterator[Finding]:
         yield Finding("Backups", f"The latest is {taken[-1]}.")
     else:
         yield Finding("Backups", "The first will be taken while the server runs.")
-
-
-def _is_local(url: str) -> bool:
-    return urlsplit(url).hostname in {"127.0.0.1", "localhost", "::1"}

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import models
 from django.utils import timezone
@@ -7,8 +7,8 @@ WORKER_SILENCE = timedelta(seconds=20)
 
 
 class JobQuerySet(models.QuerySet["Job"]):
-    def due(self) -> "JobQuerySet":
-        return self.filter(state=Job.State.WAITING, due_at__lte=timezone.now())
+    def due(self, by: datetime | None = None) -> "JobQuerySet":
+        return self.filter(state=Job.State.WAITING, due_at__lte=by or timezone.now())
 
     def running(self) -> "JobQuerySet":
         return self.filter(state=Job.State.RUNNING)

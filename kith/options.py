@@ -96,3 +96,7 @@ def origin_of(host: str, port: int) -> str:
     if host in EVERY_INTERFACE:
         host = socket.gethostname()
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def is_local(url: str) -> bool:
+    return urlsplit(url).hostname in {"127.0.0.1", "localhost", "::1"}

@@ -6,36 +6,43 @@ Django takes ten times longer to turn a queryset into SQL than SQLite takes to a
 import json
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import Expression, Field, Model, QuerySet
+from django.db.models import Expression, Field, Model, QuerySet, query
 
 P = ParamSpec("P")
-M = TypeVar("M", bound=Model)
-
+R = TypeVar("R")
 Row = Sequence[Any]
 
 
-class Prepared(Generic[P]):
-    """Decorates a function that returns a `values_list`, so that calling it gives the rows.
+class _Compiled(NamedTuple):
+    sql: str
+    params: Sequence[Any]
+    converters: dict[int, Any]
+    make: Callable[[Row], Model] | None
 
-    The function runs once, with stand-ins for its arguments, so it may only pass them to lookups.
-    They can be numbers, strings and times, or for `__in` a list of ids or of one or more strings.
+
+class Prepared(Generic[P, R]):
+    """Decorates a function that returns a queryset, so that calling it gives a list.
+
+    The queryset is a `values_list`, or of instances with any `select_related`. The function runs
+    once, with stand-ins for its arguments, so it may only pass them to lookups. They can be
+    numbers, strings and times, or for `__in` a list of ids or of one or more strings.
     """
 
-    def __init__(self, queryset: Callable[P, QuerySet[Any, Any]]) -> None:
+    def __init__(self, queryset: Callable[P, QuerySet[Any, R]]) -> None:
         self.queryset = queryset
-        self._compiled: dict[object, tuple[str, Sequence[Any], Any]] = {}
+        self._compiled: dict[object, _Compiled] = {}
 
-    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> list[Any]:
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> list[R]:
         connection = connections[DEFAULT_DB_ALIAS]
         values = [*args, *kwargs.values()]
         key = (connection.vendor, *kwargs)
         if key not in self._compiled:
             self._compiled[key] = self._compile(values, list(kwargs))
-        sql, params, converters = self._compiled[key]
+        sql, params, converters, make = self._compiled[key]
         params = [p.fill(values, connection) if isinstance(p, _Slot) else p for p in params]
         with connection.cursor() as cursor:
             cursor.execute(sql, params)
@@ -46,25 +53,38 @@ class Prepared(Generic[P]):
             for convert in steps:
                 for row in rows:
                     row[column] = convert(row[column], expression, connection)
+        if make:
+            rows[:] = map(make, rows)
         return rows
 
-    def _compile(self, values: list[Any], names: list[str]) -> tuple[str, Sequence[Any], Any]:
+    def first(self, *args: P.args, **kwargs: P.kwargs) -> R | None:
+        return next(iter(self(*args, **kwargs)), None)
+
+    def _compile(self, values: list[Any], names: list[str]) -> _Compiled:
         slots = [_slot(place, value) for place, value in enumerate(values)]
         unnamed = len(slots) - len(names)
         build: Callable[..., QuerySet[Any, Any]] = self.queryset
         queryset = build(*slots[:unnamed], **dict(zip(names, slots[unnamed:], strict=True)))
         compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
         sql, params = compiler.as_sql()
-        return sql, params, compiler.get_converters([column for column, *_ in compiler.select])
+        converters = compiler.get_converters([column for column, *_ in compiler.select])
+        make = _maker(queryset.model, compiler) if queryset.query.default_cols else None
+        return _Compiled(sql, params, converters, make)
 
 
-def columns(model: type[Model], prefix: str = "") -> list[str]:
-    """What to select in order to make an `instance`."""
-    return [prefix + field.attname for field in model._meta.concrete_fields]
+def _maker(model: type[Model], compiler: Any) -> Callable[[Row], Model]:
+    """Makes an instance of a row, as Django's `ModelIterable` does."""
+    own = compiler.klass_info["select_fields"]
+    names = [compiler.select[column][0].target.attname for column in own]
+    relatives = query.get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
 
+    def make(row: Row) -> Model:
+        made = model.from_db(DEFAULT_DB_ALIAS, names, row[own[0] : own[-1] + 1])
+        for relative in relatives:
+            relative.populate(row, made)
+        return made
 
-def instance(model: type[M], row: Row) -> M:
-    return model.from_db(DEFAULT_DB_ALIAS, columns(model), row)
+    return make
 
 
 class _Slot(Expression):

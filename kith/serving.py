@@ -2,16 +2,9 @@
 
 import argparse
 import contextlib
-import gc
-import logging
-import os
 import signal
 import socket
-import subprocess
-import sys
 import tempfile
-import threading
-from collections.abc import Iterator
 from functools import partial
 
 import django
@@ -22,11 +15,9 @@ from django.urls import reverse
 
 from kith import database, options
 from kith.installation import DEFAULT_HOST, DEFAULT_PORT, Installation
+from kith.memory import collect_less_often
 from kith.signals import server_starting
-
-logger = logging.getLogger(__name__)
-
-WORKER_RESTART_SECONDS = 2
+from kith.supervisor import supervised_worker
 
 
 def port_number(value: str) -> int:
@@ -69,7 +60,7 @@ def serve(installation: Installation, host: str, port: int) -> None:
         if is_scaled:
             say("This is scaled mode: background work needs `kith worker` too.")
         else:
-            stack.enter_context(_worker())
+            stack.enter_context(supervised_worker())
         say("Press Ctrl-C to stop.")
         with contextlib.suppress(KeyboardInterrupt):
             server.run(sockets=[listener])
@@ -89,7 +80,7 @@ def _web_server() -> uvicorn.Server:
     )
     config.load()
     reverse("health")  # Imports the views now, and not in the first request.
-    gc.freeze()  # Or each full collection would walk all the code that has been imported.
+    collect_less_often()
     return uvicorn.Server(config)
 
 
@@ -101,31 +92,3 @@ def _listen(host: str, port: int) -> socket.socket:
         raise CommandError(
             f"Cannot listen on {host}:{port}: {error.strerror}. Try another --host or --port."
         ) from None
-
-
-@contextlib.contextmanager
-def _worker() -> Iterator[None]:
-    """Keep a worker running. It exits by itself when this process closes its input."""
-    stopping = threading.Event()
-    # It imports from where we do, and not from whatever folder is current.
-    command = [sys.executable, "-P", "-m", "kith.worker"]
-    env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-
-    def supervise() -> None:
-        while not stopping.is_set():
-            # In a session of its own, so that Ctrl-C reaches only the server.
-            with subprocess.Popen(
-                command, env=env, stdin=subprocess.PIPE, start_new_session=True
-            ) as worker:
-                while worker.poll() is None and not stopping.wait(1):
-                    pass
-            if not stopping.wait(WORKER_RESTART_SECONDS):
-                logger.error("The worker ended with status %s. Restarting it.", worker.returncode)
-
-    supervisor = threading.Thread(target=supervise, daemon=True)
-    supervisor.start()
-    try:
-        yield
-    finally:
-        stopping.set()
-        supervisor.join()

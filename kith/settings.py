@@ -187,6 +187,7 @@ SECURE_HSTS_SECONDS = 60 * 60 * 24 * 365 if _is_https else 0
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Cookies ignore the port, so Django's default names would collide with other apps on the host.
 SESSION_COOKIE_NAME = "kith_session"
+SESSION_ENGINE = "kith.sessions"
 SESSION_COOKIE_AGE = 60 * 60 * 24 * 60
 CSRF_COOKIE_NAME = "kith_csrf"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
@@ -196,7 +197,7 @@ UPLOAD_LIMITS = {"/imports/": 2**30}  # The paths to which members may send more
 # Members
 
 AUTH_USER_MODEL = "community.Member"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["community.accounts.MemberBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ["UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword"]
@@ -272,7 +273,7 @@ CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"global_keyprefix": "kith:", "socket_connect_timeout": 2, "interval_max": 2}
     if IS_SCALED
-    else {"polling_interval": 0.05}
+    else {"polling_interval": 0.03}
 )
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # However long Redis is away
 CELERY_TASK_IGNORE_RESULT = True

@@ -1,6 +1,5 @@
 """A Celery worker with a dispatcher beside it: `kith worker`, or the server's child process."""
 
-import gc
 import os
 import sys
 import threading
@@ -9,11 +8,14 @@ import warnings
 import django
 from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from celery.signals import setup_logging, worker_ready, worker_shutting_down
+from django.apps import apps
 from django.conf import settings
 from django.db import connection
 
 from kith.celery import app
 from kith.installation import Installation
+from kith.memory import collect_less_often
+from kith.signals import job_queued
 
 
 def work() -> None:
@@ -33,14 +35,14 @@ def work() -> None:
     app.loader.import_default_modules()
     schedule_periodic(app)
     connection.close()
-    gc.freeze()  # Or each full collection would walk all the code that has been imported.
+    collect_less_often()
     # Dispatchers bound the work in flight. The broker may deal it out unevenly, so there are
     # threads to spare, which start only if they are needed.
     app.Worker(pool_cls="threads", concurrency=2 * settings.WORKER_THREADS, quiet=True).start()
 
 
 def work_for_parent() -> None:
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    threading.Thread(target=_follow_parent, daemon=True).start()
     django.setup()
     from kith.jobs import queue
     from kith.models import Job, Worker
@@ -52,10 +54,17 @@ def work_for_parent() -> None:
         work()
 
 
-def _exit_with_parent() -> None:
-    """The parent holds our standard input open, so it ends however the parent dies."""
-    sys.stdin.read()
-    os._exit(0)  # No clean-up is needed: unfinished jobs are still rows.
+def _follow_parent() -> None:
+    """The parent writes to our standard input when it queues a job. That ends however it dies."""
+    while os.read(sys.stdin.fileno(), 4096):
+        job_queued.send(sender=None)
+    try:
+        if apps.ready:
+            from kith.jobs import queue, task
+
+            queue.excuse(task.claims_in_progress.copy())
+    finally:
+        os._exit(0)  # Unfinished jobs are still rows.
 
 
 if __name__ == "__main__":

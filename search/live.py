@@ -1,9 +1,11 @@
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 
 from community import overview, recommending
 from community.models import Member, Membership, Search
 from kith.live import Watch
 from kith.live.events import Ids
+from kith.prepared import Prepared
 from pages.query import Filters
 from search import query
 from search.searching import Searching
@@ -45,4 +47,11 @@ class ResultsWatch(Watch[Member]):
 
     def _search(self) -> Search:
         pk = int(self.key) if self.key.isdecimal() and len(self.key) < 19 else 0
-        return self.member.searches.select_related("membership__community").get(pk=pk)
+        if search := _search_of.first(self.member.pk, pk):
+            return search
+        raise Search.DoesNotExist
+
+
+@Prepared
+def _search_of(member_id: int, pk: int) -> QuerySet[Search]:
+    return Search.objects.filter(member=member_id, pk=pk).select_related("membership__community")

@@ -2,10 +2,9 @@
 
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from asgiref.sync import async_to_sync
-from django.utils import timezone
 
 from community import recommending
 from community.actions import observing
@@ -24,13 +23,6 @@ from profiles.interests.ranking import break_ties
 from search.models import SiteRule
 from search.query import Asked
 from search.sites import SiteRules
-
-TIME_RANGES = {
-    "day": timedelta(days=1),
-    "week": timedelta(days=7),
-    "month": timedelta(days=31),
-    "year": timedelta(days=366),
-}
 
 
 @dataclass(frozen=True)
@@ -69,10 +61,14 @@ class Searching:
         return self._with_phrases(links), found.people
 
     def find_mine(self, limit: int, offset: int = 0) -> Found:
-        return find(self.member, self.asked.text, limit=limit, offset=offset, since=self._since())
+        return find(
+            self.member, self.asked.text, limit=limit, offset=offset, since=self.asked.web.start
+        )
 
     def opened_before(self) -> list[Result]:
-        return self.from_history(find_strong(self.member, self.asked.text, since=self._since()))
+        return self.from_history(
+            find_strong(self.member, self.asked.text, since=self.asked.web.start)
+        )
 
     def from_sites(self, limit: int) -> tuple[list[Result], list[Result]]:
         """The strong matches in the community's own sites, and the others."""
@@ -150,10 +146,6 @@ class Searching:
             for item in links
             if any(phrases.allows(item.link.address, text) for text in wordings[item.link.pk])
         ]
-
-    def _since(self) -> datetime | None:
-        span = TIME_RANGES.get(self.asked.web.time_range)
-        return timezone.now() - span if span else None
 
     def _named(self, names: list[str]) -> list[str]:
         others = [name for name in names if name != self.member.username]

@@ -8,7 +8,7 @@ from django.utils import timezone
 from community.actions import notices, observing, sharing
 from community.models import Membership, Question
 from community.privacy import is_private_text
-from kith import jobs, ratelimit
+from kith import jobs, live, ratelimit
 from pages.hits import Hit
 from pages.sensitive import holds_secret
 
@@ -75,4 +75,4 @@ def _tell(membership: Membership, question: Question) -> None:
 
 def _refresh_notices(membership: Membership) -> None:
     if membership.member_id:
-        notices.refresh(membership.member_id)
+        live.publish(notices.notices_topic(membership.member_id))

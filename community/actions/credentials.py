@@ -7,10 +7,12 @@ from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from community.actions.notices import notify
-from community.models import ApiToken, Member
+from community.models import Member
+from kith.prepared import Prepared
 
 
 def create_token(member: Member, name: str) -> str:
@@ -21,9 +23,12 @@ def create_token(member: Member, name: str) -> str:
 
 
 def member_with_token(token: str) -> Member | None:
-    tokens = ApiToken.objects.filter(digest=digest_of(token), member__is_active=True)
-    found = tokens.select_related("member").first()
-    return found.member if found else None
+    return _token_holder.first(digest_of(token))
+
+
+@Prepared
+def _token_holder(digest: str) -> QuerySet[Member]:
+    return Member.objects.filter(api_tokens__digest=digest, is_active=True)
 
 
 @transaction.atomic

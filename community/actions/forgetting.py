@@ -10,6 +10,7 @@ from community.models import Community, Link, Member, Membership, Open, Recommen
 from community.recommending import changes
 from community.signals import forgetting_searches
 from kith import live
+from kith.bulk import batches
 from kith.database import lock
 
 
@@ -41,7 +42,7 @@ def withdraw_searches(searches: QuerySet[Search]) -> None:
 def forget_searches(member: Member, searches: QuerySet[Search]) -> None:
     """Delete these searches of the member's, with everything that was opened from them."""
     lock(Member, member.pk)
-    for ids in changes.batches(list(searches.filter(member=member).values_list("pk", flat=True))):
+    for ids in batches(list(searches.filter(member=member).values_list("pk", flat=True))):
         batch = Search.objects.filter(pk__in=ids)
         forgetting_searches.send(sender=None, member=member, searches=batch)
         withdraw_searches(batch)
@@ -104,5 +105,5 @@ def _by_community(rows: Iterable[tuple[int, int]]) -> Iterator[tuple[int, list[i
     for community_id, pk in rows:
         ids[community_id].append(pk)
     for community_id in sorted(ids):
-        for batch in changes.batches(ids[community_id]):
+        for batch in batches(ids[community_id]):
             yield community_id, batch

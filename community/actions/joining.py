@@ -12,6 +12,7 @@ from django.utils.text import slugify
 from community.actions import forgetting
 from community.actions.notices import notify
 from community.models import Community, Invitation, Member, Membership, Question
+from community.recommending import changes
 from community.signals import deleting_member
 from kith import database, live, ratelimit
 
@@ -135,6 +136,8 @@ def leave(membership: Membership, *, keep_links: bool) -> None:
     forgetting.withdraw_searches(fruitless)
     fruitless.delete()
     membership.searches.update(member=None)
+    kept = list(membership.searches.values_list("pk", flat=True))
+    changes.journal(membership.community_id, searches=kept)
     Question.objects.filter(Q(asker=membership) | Q(colleague=membership)).delete()
     Membership.objects.filter(pk=membership.pk).update(
         member=None, is_moderator=False, expertise=[], declined_expertise=[]

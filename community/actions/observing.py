@@ -14,8 +14,9 @@ from community.privacy import is_off_limits
 from community.recommending import RecommendedLink, changes
 from community.signals import result_opened
 from kith import live
+from kith.bulk import insert
 from kith.database import lock
-from kith.prepared import Prepared, columns, instance
+from kith.prepared import Prepared
 from pages.hits import Hit
 
 
@@ -32,12 +33,11 @@ def record_search(
     at = at or timezone.now()
     lock(Member, member.pk)
     # Read again under the write lock: a stricter choice may have been made this very moment.
-    rows = _membership(member.pk, membership.pk) if membership else []
-    if not rows:
+    membership = membership and _membership.first(member.pk, membership.pk)
+    if membership is None:
         return member.searches.update_or_create(
             membership=None, day=at.date(), text=text, defaults={"at": at, "is_shared": False}
         )[0]
-    membership = instance(Membership, rows[0])
     search = Search(
         member=member,
         membership=membership,
@@ -54,13 +54,9 @@ def record_search(
     )
     changes.journal(membership.community_id, searches=[search.pk])
     if providers := {item.link.pk: item.provider_ids for item in promoted}:
-        Recommendation.objects.bulk_create(
-            [
-                Recommendation(search_id=search.pk, link_id=pk, providers=providers[pk])
-                for [pk] in _still_there(list(providers))
-            ],
-            ignore_conflicts=True,
-        )
+        shown = [(search.pk, pk, providers[pk], False) for [pk] in _still_there(list(providers))]
+        names = ["search", "link", "providers", "is_opened"]
+        insert(Recommendation, names, shown, ignore_conflicts=True)
     return search
 
 
@@ -135,8 +131,8 @@ def ensure_link(community_id: int, hit: Hit, *, retitle: bool) -> Link:
 
 
 @Prepared
-def _membership(member_id: int, pk: int) -> QuerySet[Membership, Any]:
-    return Membership.objects.filter(pk=pk, member=member_id).values_list(*columns(Membership))
+def _membership(member_id: int, pk: int) -> QuerySet[Membership]:
+    return Membership.objects.filter(pk=pk, member=member_id)
 
 
 @Prepared

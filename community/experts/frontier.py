@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import F
 
 from community.models.sites import Lead, Site
-from community.recommending.changes import batches
+from kith.bulk import batches
 from pages.addresses import Address, parse_address
 from pages.crawling.sitemaps import Entry
 from pages.crawling.traps import is_off_bounds

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from community.experts.probes import new_corpus
 from community.models.sites import Site, SitePage, Vocabulary
+from kith.bulk import batches
 from pages.clustering.corpus import Corpus
 from pages.clustering.groups import bisect
 from pages.clustering.vectors import Floats, Vector
@@ -25,8 +26,8 @@ def form_experts(site: Site) -> None:
     rows = site.pages.order_by("url").values_list("pk", flat=True)
     ids = np.fromiter(rows.iterator(), np.int64)
     corpus = new_corpus()
-    for batch in _batches(ids):
-        for vector in _vectors(batch):
+    for batch in _vectors_in_batches(ids):
+        for vector in batch:
             corpus.add(vector)
     Vocabulary.objects.update_or_create(site=site, defaults={"corpus": bytes(corpus)})
     for part in _parts(corpus, ids):
@@ -50,7 +51,7 @@ def _parts(corpus: Corpus, ids: Ids) -> Iterator[Ids]:
             corpus.centroid([sample[place] for place in np.flatnonzero(side)])
             for side in (~halves.in_second, halves.in_second)
         ]
-        cosines = [corpus.cosines(_vectors(batch), centroids) for batch in _batches(ids)]
+        cosines = [corpus.cosines(batch, centroids) for batch in _vectors_in_batches(ids)]
         in_second = np.concatenate(cosines).argmax(axis=1) == 1
     if not LEAST_SHARE < in_second.mean() < 1 - LEAST_SHARE:
         in_second = np.arange(len(ids)) >= len(ids) // 2  # By address, for want of better
@@ -76,8 +77,8 @@ def _appoint(site: Site, corpus: Corpus, ids: Ids, vectors: list[Vector]) -> Non
         SitePage.objects.filter(pk__in=ids.tolist()).update(expert=expert)
 
 
-def _batches(ids: Ids) -> Iterator[Ids]:
-    return (ids[start : start + PAGES_IN_MEMORY] for start in range(0, len(ids), PAGES_IN_MEMORY))
+def _vectors_in_batches(ids: Ids) -> Iterator[list[Vector]]:
+    return (_vectors(np.array(batch)) for batch in batches(ids, PAGES_IN_MEMORY))
 
 
 def _vectors(ids: Ids) -> list[Vector]:

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef
 
 from community.models import Community
 from community.models.sites import Site, SitePage, shelf_of
-from community.recommending.changes import batches
+from kith.bulk import batches
 from pages import index
 from pages.hits import Hit
 from pages.query import Filters

@@ -1,7 +1,6 @@
 import secrets
 from datetime import datetime, timedelta
 from functools import cached_property
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
@@ -9,6 +8,9 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils import timezone
+
+from kith.options import is_local
+from kith.prepared import Prepared
 
 INVITATION_LIFETIME = timedelta(days=14)
 
@@ -20,8 +22,6 @@ class Member(AbstractUser):
 
     private_words = models.JSONField(default=list, editable=False)
     private_sites = models.JSONField(default=list, editable=False)
-    # Spares every page two queries while there is nothing to tell.
-    may_have_notices = models.BooleanField(default=False, editable=False)
 
     class Meta:
         constraints = [
@@ -41,7 +41,10 @@ class Member(AbstractUser):
     @cached_property
     def all_memberships(self) -> list["Membership"]:
         """With the current one first."""
-        return list(self.memberships.select_related("community").order_by("-chosen_at"))
+        memberships = _memberships_of(self.pk)
+        for membership in memberships:
+            membership.member = self
+        return memberships
 
     @property
     def membership(self) -> "Membership | None":
@@ -127,6 +130,12 @@ class Membership(models.Model):
         return self.sharing == self.Sharing.NAMED
 
 
+@Prepared
+def _memberships_of(member_id: int) -> models.QuerySet[Membership]:
+    memberships = Membership.objects.filter(member=member_id).select_related("community")
+    return memberships.order_by("-chosen_at")
+
+
 def new_invitation_token() -> str:
     return secrets.token_urlsafe(24)
 
@@ -162,7 +171,7 @@ class Invitation(models.Model):
     @property
     def advice(self) -> str:
         """What to do if the link works on this computer only."""
-        if urlsplit(settings.BASE_URL).hostname not in {"127.0.0.1", "localhost", "::1"}:
+        if not is_local(settings.BASE_URL):
             return ""
         return (
             "This link works on this computer only. To let colleagues in, stop Kith and start it "

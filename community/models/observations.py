@@ -1,7 +1,5 @@
 """What the observer stores. Everything that is recommended derives from these rows."""
 
-from datetime import timedelta
-
 from django.db import models
 from django.db.models.functions import Upper
 from django.utils import timezone
@@ -12,7 +10,6 @@ from pages.models import Addressed
 
 MAX_QUERY_LENGTH = 500
 MAX_NOTE_LENGTH = 300
-TIME_TO_DECIDE = timedelta(minutes=30)
 
 
 class LinkQuerySet(models.QuerySet["Link"]):
@@ -104,17 +101,6 @@ class Open(models.Model):
         return f"Open {self.pk}"
 
 
-class RecommendationQuerySet(models.QuerySet["Recommendation"]):
-    def rejected(self) -> "RecommendationQuerySet":
-        """Called not useful, or left unopened by a member who has since moved on."""
-        later = Search.objects.filter(
-            member=models.OuterRef("search__member"), at__gt=models.OuterRef("search__at")
-        )
-        moved_on = models.Q(search__at__lt=timezone.now() - TIME_TO_DECIDE) | models.Exists(later)
-        passed_over = models.Q(is_opened=False, is_useful=None) & moved_on
-        return self.filter(passed_over | models.Q(is_useful=False))
-
-
 class Recommendation(models.Model):
     """A link that was promoted in a search, and what became of it."""
 
@@ -123,8 +109,6 @@ class Recommendation(models.Model):
     providers = models.JSONField(default=list)  # Ids of the memberships that it was credited to
     is_opened = models.BooleanField(default=False)
     is_useful = models.BooleanField(null=True)  # The member's own verdict, if they gave one
-
-    objects = RecommendationQuerySet.as_manager()
 
     class Meta:
         constraints = [

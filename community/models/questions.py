@@ -15,10 +15,9 @@ class QuestionQuerySet(models.QuerySet["Question"]):
             "asker__member", "asker__community", "colleague__member"
         )
 
-    def unread_by(self, member: Member) -> "QuestionQuerySet":
-        mine = [membership.pk for membership in member.all_memberships]
-        question = models.Q(colleague__in=mine, answered_at=None)
-        answer = models.Q(asker__in=mine, answered_at__isnull=False)
+    def unread_by(self, membership_ids: list[int]) -> "QuestionQuerySet":
+        question = models.Q(colleague__in=membership_ids, answered_at=None)
+        answer = models.Q(asker__in=membership_ids, answered_at__isnull=False)
         return self.filter(question | answer, is_read=False)
 
 

@@ -1,25 +1,15 @@
 """Telling the indexes and the worker what changed, in the transaction that changes it."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import TypeVar
+from collections.abc import Sequence
+from uuid import uuid4
 
 from django.db import transaction
 
 from community.models import Community, Link
 from community.models.rules import Change, Lesson, Meaning, Rule
+from kith.bulk import batches, insert
 from kith.database import lock
 from kith.jobs import enqueue
-
-T = TypeVar("T")
-
-IDS_PER_QUERY = 10_000  # SQLite takes 32,766 parameters.
-
-
-def batches(items: Iterable[T], size: int = IDS_PER_QUERY) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
 
 
 @transaction.atomic(savepoint=False)
@@ -31,12 +21,8 @@ def journal(
     searches: Sequence[int] = (),
 ) -> None:
     lock(Community, community_id)  # So that its journal is numbered in the order of commits
-    Change.objects.create(
-        community_id=community_id,
-        links=list(links),
-        evidence=list(evidence),
-        searches=list(searches),
-    )
+    entry = (community_id, uuid4(), list(links), list(evidence), list(searches))
+    insert(Change, ["community", "stamp", "links", "evidence", "searches"], [entry])
 
 
 @transaction.atomic(savepoint=False)

@@ -13,9 +13,9 @@ from django.utils import timezone
 
 from community.models.rules import Change
 from community.recommending import rows
-from community.recommending.changes import batches
 from community.sics.constants import CONSTANTS
 from community.sics.memory import Memory, Rows, in_days
+from kith.bulk import batches
 from kith.memory import release_free_memory
 
 ROWS_AT_ONCE = 2000

@@ -82,7 +82,9 @@ def _read_opens(
     opens = list(
         latest.filter(age__lte=CONSTANTS.mined_opens)
         .order_by("-at", "-pk")
-        .values_list("link", "search", "search__text", "note", "membership", "is_named")
+        .values_list(
+            "link", "search", "search__text", "note", "membership", "is_named", "search__member"
+        )
     )
     followed = Recommendation.objects.filter(link__in=link_ids, is_opened=True)
     providers = {row[:2]: row[2] for row in followed.values_list("link", "search", "providers")}
@@ -92,13 +94,13 @@ def _read_opens(
 
     acceptances: dict[int, list[mining.Acceptance]] = {pk: [] for pk in link_ids}
     texts: dict[int, list[str]] = {pk: [] for pk in link_ids}
-    for link, search, text, note, member, is_named in opens:
+    for link, search, text, note, member, is_named, account in opens:
         text = text and sought(text)
         texts[link] += filter(None, [note, text])
         if text:
             credited = [*providers.get((link, search), []), *([member] if is_named else [])]
             credit = frozenset(pk for pk in credited if (link, pk) in nameable)
-            acceptances[link].append(mining.Acceptance(text, member, credit))
+            acceptances[link].append(mining.Acceptance(text, member, credit, account is None))
     return acceptances, texts
 
 

@@ -47,7 +47,7 @@ def centres(model: str, **which: Any) -> QuerySet[Link, Any]:
 @Prepared
 def searches(**which: Any) -> QuerySet[Search, Any]:
     found = Search.objects.filter(**which)
-    return found.values_list("pk", "membership", "text", _InDays("at"), "is_shared")
+    return found.values_list("pk", "membership", "text", _InDays("at"), "is_shared", "member")
 
 
 @Prepared

@@ -4,18 +4,18 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from community.models import Link, Member, Membership, Open
+from community.models import Link, Membership, Open
 from community.recommending.reasons import link_reason, person_reason
 from community.recommending.results import RecommendedLink, RecommendedPerson
 from community.sics.links import RankedLink
 from community.sics.people import RankedPerson
-from kith.prepared import Prepared, Row, columns, instance
+from kith.prepared import Prepared
 
 
 def visible_links(community_id: int, ranked: list[RankedLink], text: str) -> list[RecommendedLink]:
     if not ranked:
         return []
-    found = (instance(Link, row) for row in _links([item.link_id for item in ranked]))
+    found = _links([item.link_id for item in ranked])
     links = {link.pk: link for link in found if link.community_id == community_id}
     named = _openers([pk for item in ranked for pk in item.named_opens])
     openers = {pk: (membership_id, name) for pk, membership_id, name in named}
@@ -44,8 +44,7 @@ def visible_people(
     if not ranked:
         return []
     ids = [pk for item in ranked for pk in (item.member_id, item.referrer_id) if pk]
-    found = map(_membership, _people(ids))
-    people = {person.pk: person for person in found if person.community_id == community_id}
+    people = {person.pk: person for person in _people(ids) if person.community_id == community_id}
     return [
         RecommendedPerson(
             people[item.member_id],
@@ -59,16 +58,9 @@ def visible_people(
     ]
 
 
-def _membership(row: Row) -> Membership:
-    middle = len(columns(Membership))
-    membership = instance(Membership, row[:middle])
-    membership.member = instance(Member, row[middle:])
-    return membership
-
-
 @Prepared
-def _links(ids: list[int]) -> QuerySet[Link, Any]:
-    return Link.objects.recommendable().filter(pk__in=ids).values_list(*columns(Link))
+def _links(ids: list[int]) -> QuerySet[Link]:
+    return Link.objects.recommendable().filter(pk__in=ids)
 
 
 @Prepared
@@ -85,6 +77,6 @@ def _notes(link_ids: list[int]) -> QuerySet[Open, Any]:
 
 
 @Prepared
-def _people(ids: list[int]) -> QuerySet[Membership, Any]:
-    named = Membership.objects.named().filter(pk__in=ids)
-    return named.values_list(*columns(Membership), *columns(Member, "member__"))
+def _people(ids: list[int]) -> QuerySet[Membership]:
+    named = Membership.objects.named().filter(pk__in=ids).select_related("member")
+    return named.only("community", "member__username", "member__is_active")

@@ -89,7 +89,8 @@ def suggestions(community: Community, prefix: str, limit: int) -> list[str]:
 
 @Prepared
 def _shared_searches(ids: list[int]) -> QuerySet[Search, Any]:
-    return Search.objects.filter(pk__in=ids, is_shared=True).values_list("pk", "text")
+    shared = Search.objects.filter(pk__in=ids, is_shared=True, member__isnull=False)
+    return shared.values_list("pk", "text")
 
 
 def proposed_expertise(membership: Membership, limit: int) -> list[str]:

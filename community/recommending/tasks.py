@@ -6,6 +6,7 @@ from django.db import transaction
 from community.models import Community, Link
 from community.models.rules import Change, Lesson
 from community.recommending import changes
+from kith.bulk import batches
 from kith.database import lock
 from kith.jobs import job
 from pages.model import is_present, sentence_model
@@ -39,7 +40,7 @@ def catch_up() -> None:
 def _relearn_unembedded(community_id: int) -> None:
     links = Link.objects.recommendable().filter(community=community_id, lesson=None)
     ids = list(links.exclude(meaning__model=settings.MODEL).values_list("pk", flat=True))
-    for batch in changes.batches(ids, 500):
+    for batch in batches(ids, 500):
         with transaction.atomic():
             lock(Community, community_id)
             left = list(Link.objects.filter(pk__in=batch).values_list("pk", flat=True))

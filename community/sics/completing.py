@@ -34,7 +34,7 @@ def complete(memory: Memory, typed: list[str], limit: int) -> list[Completion]:
     word_in[found] = wordings.postings["word"][postings]
 
     rows = searches.find("wording", distinct(found))
-    rows = rows[searches["shared"][rows]]
+    rows = rows[searches["shared"][rows] & ~searches["left"][rows]]
     queries = searches["wording"][rows]
     return [
         Completion(None, members, proof)

@@ -59,7 +59,7 @@ class Memory:
         self.members.enter([NOBODY])
         self.titles = Table(link=np.int32, wording=np.int32)
         self.searches = Table(
-            search=np.int64, member=np.int32, wording=np.int32, at=float, shared=bool
+            search=np.int64, member=np.int32, wording=np.int32, at=float, shared=bool, left=bool
         )
         self.opens = Table(
             id=np.int64,
@@ -127,7 +127,7 @@ class Memory:
         self.meanings.put(self.links.enter(ids), centres)
 
     def add_searches(self, rows: Rows) -> None:
-        ids, members, texts, at, shared = zip(*rows, strict=True)
+        ids, members, texts, at, shared, accounts = zip(*rows, strict=True)
         self.searches.append(
             len(rows),
             search=ids,
@@ -135,6 +135,7 @@ class Memory:
             wording=self.wordings.enter_queries(texts),
             at=at,
             shared=shared,
+            left=[account is None for account in accounts],
         )
 
     def add_opens(self, rows: Rows) -> None:

@@ -24,6 +24,7 @@ class Acceptance:
     text: str
     member_id: int
     credited: frozenset[int]  # Who may be named for it: its opener, and whose find it was
+    has_left: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def _spell(terms: Sequence[str], support: Sequence[Acceptance]) -> str:
     """Privacy rule 5: the terms as words, if a crowd typed each of those very words."""
     users: dict[str, set[int]] = defaultdict(set)
     for item in support:
-        for word in words(item.text.lower()):
+        for word in [] if item.has_left else words(item.text.lower()):
             users[word].add(item.member_id)
     common = [word for word in users if len(users[word]) >= CONSTANTS.crowd]
     chosen = set()

@@ -2,14 +2,16 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from django import template
+from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.text import get_text_list
 
-from community.models import Member, Question
+from community.models import Member, Notice, Question
 from community.tickets import Ticket
+from kith.prepared import Prepared
 from pages.addresses import Address
 from pages.hits import Hit
 from pages.text.plain import one_line
@@ -21,10 +23,18 @@ MAX_NOTICES_SHOWN = 3
 
 @register.simple_tag
 def unread(member: Member) -> dict[str, Any]:
-    return {
-        "questions": Question.objects.unread_by(member)[:MAX_NOTICES_SHOWN],
-        "notices": member.notices.all()[:MAX_NOTICES_SHOWN],
-    }
+    mine = [membership.pk for membership in member.all_memberships]
+    return {"questions": _unread_questions(mine), "notices": _notices(member.pk)}
+
+
+@Prepared
+def _unread_questions(membership_ids: list[int]) -> QuerySet[Question]:
+    return Question.objects.unread_by(membership_ids)[:MAX_NOTICES_SHOWN]
+
+
+@Prepared
+def _notices(member_id: int) -> QuerySet[Notice]:
+    return Notice.objects.filter(member=member_id)[:MAX_NOTICES_SHOWN]
 
 
 @register.simple_tag(takes_context=True)

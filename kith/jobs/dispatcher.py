@@ -13,10 +13,11 @@ from django.utils import timezone
 from kith.jobs import queue
 from kith.jobs.task import claims_in_progress
 from kith.models import Job, Worker
+from kith.signals import job_queued
 
 logger = logging.getLogger(__name__)
 
-POLL_SECONDS = 0.15
+POLL_SECONDS = 0.2
 HEARTBEAT_SECONDS = 4
 PAUSE_AFTER_FAULT_SECONDS = 1
 
@@ -29,10 +30,11 @@ class Dispatcher:
         self._stopping = threading.Event()
 
     def start(self) -> None:
-        thread_freed = threading.Event()
-        task_postrun.connect(lambda **_: thread_freed.set(), weak=False)
+        sooner = threading.Event()
+        task_postrun.connect(lambda **_: sooner.set(), weak=False)
+        job_queued.connect(lambda **_: sooner.set(), weak=False)
         _repeat(self.beat, HEARTBEAT_SECONDS, threading.Event())
-        _repeat(self.dispatch_due, POLL_SECONDS, thread_freed)
+        _repeat(self.dispatch_due, POLL_SECONDS, sooner)
 
     def stop(self) -> None:
         """Hand out no more. The heartbeat goes on while the last jobs finish."""
@@ -45,7 +47,7 @@ class Dispatcher:
         self._workers = Worker.objects.alive().count()
 
     def dispatch_due(self) -> None:
-        while not self._stopping.is_set() and Job.objects.due().exists():
+        while not self._stopping.is_set() and queue.has_due():
             job = queue.lease_next(self._workers)
             if job is None:
                 return

@@ -3,7 +3,9 @@
 import json
 import random
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Any
 from uuid import UUID, uuid4
 
 from django.conf import settings
@@ -12,6 +14,8 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from kith.models import Job
+from kith.prepared import Prepared
+from kith.signals import job_queued
 
 MAX_ATTEMPTS = 5
 FIRST_RETRY = timedelta(seconds=5)
@@ -45,6 +49,17 @@ def enqueue(
     Job.objects.bulk_create(
         [job], update_conflicts=True, unique_fields=["key"], update_fields=["lane"]
     )
+    if not delay:
+        transaction.on_commit(partial(job_queued.send_robust, sender=None))
+
+
+def has_due() -> bool:
+    return bool(_first_due(timezone.now()))
+
+
+@Prepared
+def _first_due(now: datetime) -> QuerySet[Job, Any]:
+    return Job.objects.due(now).values_list("pk")[:1]
 
 
 def lease_next(workers: int = 1) -> Job | None:
@@ -91,6 +106,11 @@ def renew(claims: Collection[UUID]) -> None:
 def release(job: Job) -> None:
     """Put back a leased job, to be started again at once."""
     _still_held(job).update(state=Job.State.WAITING)
+
+
+def excuse(claims: Collection[UUID]) -> None:
+    """These attempts are cut short through no fault of their jobs, so they do not count."""
+    Job.objects.running().filter(claim__in=claims).update(claim=None, attempts=F("attempts") - 1)
 
 
 def finish(job: Job) -> None:

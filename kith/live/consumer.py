@@ -10,8 +10,8 @@ from channels.db import database_sync_to_async
 from channels.exceptions import ChannelFull
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
-from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import ObjectDoesNotExist
+from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
@@ -19,6 +19,8 @@ from kith.live.events import Batches, by_topic, member_topic
 from kith.live.relay import relay
 from kith.live.watch import Watch
 from kith.models import Event
+from kith.prepared import Prepared
+from kith.sessions import SessionStore
 
 # Close codes. The page reconnects after any other.
 BAD_MESSAGE = 4400
@@ -136,8 +138,12 @@ def _topics(watch: Watch[Any]) -> list[str] | None:
 
 @database_sync_to_async
 def _has_missed(region: Region, since: datetime) -> bool:
-    events = Event.objects.filter(at__gte=since, topic__in=region.topics)
-    return region.is_affected_by(by_topic(events))
+    return region.is_affected_by(by_topic(_events_since(since, region.topics)))
+
+
+@Prepared
+def _events_since(since: datetime, topics: list[str]) -> QuerySet[Event]:
+    return Event.objects.filter(at__gte=since, topic__in=topics)
 
 
 @database_sync_to_async

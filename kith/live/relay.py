@@ -10,12 +10,13 @@ from typing import Protocol
 from asgiref.sync import sync_to_async
 from channels.db import database_sync_to_async
 from django.db import Error, connection
-from django.db.models import Q
+from django.db.models import QuerySet
 
 from kith import database
 from kith.live.events import Batches, by_topic
 from kith.live.watch import sharing_reads
 from kith.models import Event
+from kith.prepared import Prepared
 
 logger = logging.getLogger(__name__)
 
@@ -45,9 +46,8 @@ class EventReader:
     def read(self) -> list[Event]:
         now = time.monotonic()
         self._awaited = {pk: until for pk, until in self._awaited.items() if now < until}
-        unread = Q(pk__gt=self._last_id) | Q(pk__in=list(self._awaited))
         try:
-            events = list(Event.objects.filter(unread).order_by("pk"))
+            events = _unread(self._last_id, list(self._awaited))
         except Error:
             connection.close()  # So that the next read starts afresh.
             raise
@@ -61,6 +61,12 @@ class EventReader:
             passed_over = range(max(self._last_id + 1, pk - MAX_OVERTAKEN), pk)
             self._awaited.update(dict.fromkeys(passed_over, until))
             self._last_id = max(self._last_id, pk)
+
+
+@Prepared
+def _unread(last_id: int, awaited: list[int]) -> QuerySet[Event]:
+    later = Event.objects.filter(pk__gt=last_id)
+    return later.union(Event.objects.filter(pk__in=awaited), all=True).order_by("pk")
 
 
 class Listener(Protocol):

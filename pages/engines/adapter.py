@@ -30,10 +30,15 @@ class Query:
         return self.language.partition("-")[0].lower()
 
     @property
+    def start(self) -> datetime | None:
+        """When the time range begins."""
+        days = _DAYS.get(self.time_range)
+        return datetime.now(UTC) - timedelta(days=days) if days else None
+
+    @property
     def since(self) -> str:
         """The first day of the time range in ISO form, or nothing."""
-        days = _DAYS.get(self.time_range)
-        return (datetime.now(UTC) - timedelta(days=days)).date().isoformat() if days else ""
+        return start.date().isoformat() if (start := self.start) else ""
 
 
 @dataclass(frozen=True, slots=True, repr=False)

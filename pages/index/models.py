@@ -1,10 +1,9 @@
 import hashlib
 import secrets
-from typing import Any
 
 from django.db import models
 
-from kith.prepared import Prepared, columns, instance
+from kith.prepared import Prepared
 
 NUMBER_BITS = 40
 
@@ -49,9 +48,9 @@ class Entry(models.Model):
 
 
 def shelf_named(name: str) -> Shelf | None:
-    return next((instance(Shelf, row) for row in _shelves_named(name)), None)
+    return _shelves_named.first(name)
 
 
 @Prepared
-def _shelves_named(name: str) -> models.QuerySet[Shelf, Any]:
-    return Shelf.objects.filter(name=name).values_list(*columns(Shelf))
+def _shelves_named(name: str) -> models.QuerySet[Shelf]:
+    return Shelf.objects.filter(name=name)

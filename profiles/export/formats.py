@@ -9,7 +9,9 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from community.models import Member
+from kith.bulk import batches
 from profiles.export.inventory import ACCOUNT, SECTIONS
+from profiles.imports.formats.entries import FOLDER_SEPARATOR
 from profiles.models import Page
 from profiles.models.imports import Bookmark
 
@@ -59,21 +61,20 @@ def _filed_links(member: Member) -> Iterator[tuple[list[str], str]]:
     rows = Bookmark.objects.filter(page__member=member).order_by("pk")
     latest = {(folder, page): pk for folder, page, pk in rows.values_list("folder", "page", "pk")}
     ids = [latest[place] for place in sorted(latest, key=lambda place: _path(place[0]))]
-    for start in range(0, len(ids), _BATCH):
-        batch = ids[start : start + _BATCH]
+    for batch in batches(ids, _BATCH):
         found = Bookmark.objects.select_related("page").in_bulk(batch)
         for mark in filter(None, map(found.get, batch)):
             yield _path(mark.folder), _link(mark.page, mark.added_at, mark.tags, mark.note)
 
     is_filed = Exists(Bookmark.objects.filter(page=OuterRef("pk")))
     ids = list(member.pages.filter(~is_filed).order_by("pk").values_list("pk", flat=True))
-    for start in range(0, len(ids), _BATCH):
-        for page in Page.objects.filter(pk__in=ids[start : start + _BATCH]).order_by("pk"):
+    for batch in batches(ids, _BATCH):
+        for page in Page.objects.filter(pk__in=batch).order_by("pk"):
             yield [HISTORY_FOLDER], _link(page, page.visited_at, [], "")
 
 
 def _path(folder: str) -> list[str]:
-    return folder.split(" / ") if folder else []
+    return folder.split(FOLDER_SEPARATOR) if folder else []
 
 
 def _link(page: Page, at: datetime | None, tags: list[str], note: str) -> str:

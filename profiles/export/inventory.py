@@ -8,6 +8,7 @@ import numpy as np
 from django.apps import apps
 
 from community.models import Member
+from kith.bulk import batches
 
 ACCOUNT = ["username", "email", "date_joined", "last_login", "is_superuser"]
 ACCOUNT += ["private_words", "private_sites"]
@@ -27,9 +28,8 @@ class Section:
         mine = table.filter(**{self.owner: member}).values_list("pk", flat=True)
         ids = np.sort(np.fromiter(mine.iterator(), np.int64))
         paths = {name: name for name in self.columns.split()} | self.renamed
-        for start in range(0, len(ids), self.batch):
-            batch = table.filter(pk__in=ids[start : start + self.batch].tolist()).order_by("pk")
-            for values in batch.values_list(*paths.values()):
+        for batch in batches(map(int, ids), self.batch):
+            for values in table.filter(pk__in=batch).order_by("pk").values_list(*paths.values()):
                 yield dict(zip(paths, values, strict=True))
 
 

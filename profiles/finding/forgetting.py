@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from community.actions.forgetting import forget_searches, withdraw_opens
 from community.models import Member, Open, Recommendation, Search
+from kith.bulk import batches
 from profiles.history.actions import FORGET_BATCH, forget_pages, forget_visits
 from profiles.models import Page, Visit
 from profiles.models.finding import Expiry
@@ -36,7 +37,7 @@ def forget_site(member: Member, site: str) -> int:
 
 
 def forget_many_pages(member: Member, pages: QuerySet[Page]) -> int:
-    return sum(forget_pages(member, Page.objects.filter(pk__in=ids)) for ids in _batches(pages))
+    return sum(forget_pages(member, Page.objects.filter(pk__in=ids)) for ids in _with_rests(pages))
 
 
 @dataclass(frozen=True)
@@ -79,11 +80,11 @@ class Traces:
         )
 
     def forget(self) -> None:
-        for batch in _batches(self.searches):
+        for batch in _with_rests(self.searches):
             forget_searches(self.member, Search.objects.filter(pk__in=batch))
         withdraw_opens(self.opens)
         self.skips.exclude(label="").update(label="")
-        for batch in _batches(self.visits.order_by("page")):
+        for batch in _with_rests(self.visits.order_by("page")):
             with transaction.atomic():
                 # An earlier search also notes that its recommendation was opened.
                 Recommendation.objects.filter(is_opened=True, search__visits__in=batch).delete()
@@ -102,10 +103,9 @@ def set_expiry(member: Member, days: int | None) -> None:
         Traces.expired(member, days).forget()
 
 
-def _batches(rows: QuerySet[Any]) -> Iterator[list[int]]:
+def _with_rests(rows: QuerySet[Any]) -> Iterator[list[int]]:
     """Their ids, with a rest after each batch: forgetting ten years must not stop other writers."""
-    ids = list(rows.values_list("pk", flat=True))
-    for start in range(0, len(ids), FORGET_BATCH):
+    for ids in batches(list(rows.values_list("pk", flat=True)), FORGET_BATCH):
         began = time.monotonic()
-        yield ids[start : start + FORGET_BATCH]
+        yield ids
         time.sleep((time.monotonic() - began) * REST)

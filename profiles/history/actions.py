@@ -1,7 +1,5 @@
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from itertools import islice
 
 from django.db import transaction
 from django.db.models import Max, OuterRef, QuerySet, Subquery
@@ -11,6 +9,7 @@ from community.actions.forgetting import forget_links
 from community.models import Member, Search
 from community.privacy import is_off_limits
 from kith import database, jobs
+from kith.bulk import batches
 from pages.hits import Hit
 from profiles.history.signals import forgetting_pages, pages_changed, visits_ready
 from profiles.models import Content, Page, Visit
@@ -76,7 +75,7 @@ def forget_pages(member: Member, pages: QuerySet[Page]) -> int:
     """Forget these pages, with the member's opens of them. Returns how many there were."""
     database.lock(Member, member.pk)
     doomed = dict(pages.filter(member=member).values_list("pk", "key"))
-    for page_ids in _batches(doomed):
+    for page_ids in batches(doomed, FORGET_BATCH):
         forget_links(member, [doomed[pk] for pk in page_ids])
         _delete(member, page_ids)
     return len(doomed)
@@ -90,7 +89,7 @@ def forget_visits(member: Member, visits: QuerySet[Visit]) -> None:
     touched = list(visits.values_list("page", flat=True).distinct())
     visits.delete()
     latest = Visit.objects.filter(page=OuterRef("pk")).values("page").annotate(last=Max("at"))
-    for page_ids in _batches(touched):
+    for page_ids in batches(touched, FORGET_BATCH):
         pages = Page.objects.filter(pk__in=page_ids)
         _delete(member, list(pages.filter(visits=None).values_list("pk", flat=True)))
         pages.update(visited_at=Subquery(latest.values("last")))
@@ -116,9 +115,3 @@ def _delete(member: Member, page_ids: list[int]) -> None:
     if page_ids:
         forgetting_pages.send(sender=None, member_id=member.pk, page_ids=page_ids)
         Page.objects.filter(pk__in=page_ids).delete()
-
-
-def _batches(ids: Iterable[int]) -> Iterable[list[int]]:
-    remaining = iter(ids)
-    while batch := list(islice(remaining, FORGET_BATCH)):
-        yield batch

@@ -4,11 +4,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain
+from typing import Any
 
 from django.db import connection
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from kith.bulk import insert, listed
+from kith.prepared import Prepared
 from profiles.history.signals import pages_changed
 from profiles.imports.vetting import Accepted, Rejected
 from profiles.models import Page, Visit
@@ -72,7 +74,13 @@ def _add_pages(source: Import, entries: list[Accepted]) -> dict[str, _Stored]:
             for key, entry in first.items()
         ],
     )
-    return _look_up(source, first.keys())
+    ids = _ids_of(source.member_id, list(first)) if first else []
+    return {key: _Stored(pk, first[key].hit.title, latest.get(key)) for key, pk in ids}
+
+
+@Prepared
+def _ids_of(member_id: int, keys: list[str]) -> QuerySet[Page, Any]:
+    return Page.objects.filter(member=member_id, key__in=keys).values_list("key", "pk")
 
 
 def _add_titles(placed: Placed) -> set[int]:

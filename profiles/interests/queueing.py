@@ -7,6 +7,7 @@ from django.db.models import F
 
 from community.models import Member
 from kith import database, jobs
+from kith.bulk import batches
 from profiles.models import Page, Visit
 from profiles.models.interests import Profile, View
 
@@ -40,11 +41,10 @@ def line_up_past(profile: Profile) -> None:
         if view is None and reading != Page.Reading.WAITING:
             live_since = len(live_times) - (bisect_right(live_times, at) if at else 0)
             clocks[pk] = profile.clock - live_since - imported_since
-    oldest_first = list(reversed(clocks))
-    for start in range(0, len(oldest_first), _BATCH):
+    for batch in batches(reversed(clocks), _BATCH):
         with transaction.atomic():
             database.lock(Member, profile.pk)
-            remaining = Visit.objects.filter(pk__in=oldest_first[start : start + _BATCH])
+            remaining = Visit.objects.filter(pk__in=batch)
             View.objects.bulk_create(
                 View(visit_id=pk, member_id=profile.pk, stage=View.Stage.PAST, clock=clocks[pk])
                 for pk in remaining.values_list("pk", flat=True)

@@ -1,10 +1,8 @@
-from typing import Any
-
 from django.db.models import QuerySet
 
 from community.models import Member
 from kith.jobs import job
-from kith.prepared import Prepared, columns, instance
+from kith.prepared import Prepared
 from profiles.interests import learning, queueing
 from profiles.models.interests import Profile
 
@@ -28,12 +26,12 @@ def line_up_past(member_id: int) -> None:
 
 
 def _profile(member_id: int) -> Profile | None:
-    profile = next((instance(Profile, row) for row in _stored_profile(member_id)), None)
+    profile = _stored_profile.first(member_id)
     if profile is None and Member.objects.filter(pk=member_id).exists():
         profile, _ = Profile.objects.get_or_create(pk=member_id)
     return profile
 
 
 @Prepared
-def _stored_profile(member_id: int) -> QuerySet[Profile, Any]:
-    return Profile.objects.filter(pk=member_id).values_list(*columns(Profile))
+def _stored_profile(member_id: int) -> QuerySet[Profile]:
+    return Profile.objects.filter(pk=member_id)

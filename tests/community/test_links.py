@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from community.models import Link, Recommendation
+from community.models import Link
 from kith import jobs
 from tests.support.cast import enrol
 from tests.support.html import soup, text
@@ -41,20 +41,14 @@ def test_a_member_who_shares_nothing_is_told_why_sharing_does_not_work(lab):
     assert not Link.objects.exists()
 
 
-def test_a_recommendation_is_rejected_by_moving_on_or_by_saying_so(ada, ben, cy):
+def test_a_link_called_not_useful_is_no_longer_promoted_to_that_member(ada, ben, cy):
     ada.finds("bees", BEES, "Bees")
-    ben.search("bees")
-    assert not Recommendation.objects.rejected().exists()
-    ben.search("wasps")
-    assert Recommendation.objects.rejected().get().search.member == ben.member
+    button = soup(cy.client.get("/search?q=bees")).select_one("[value='not useful']")
 
-    page = soup(cy.client.get("/search?q=bees"))
-    button = page.select_one("[value='not useful']")
-    cy.client.get(page.select_one(".result h3 a")["href"])
-    cy.search("wasps")
-    assert Recommendation.objects.rejected().count() == 1
     cy.client.post(button["formaction"], {"verdict": "not useful"})
-    assert Recommendation.objects.rejected().count() == 2
+
+    assert not soup(cy.client.get("/search?q=bees")).select(".promoted")
+    assert soup(ben.client.get("/search?q=bees")).select(".promoted")
 
 
 def test_a_pinned_link_comes_first_and_starts_the_community_page(ada, ben, cy):

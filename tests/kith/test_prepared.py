@@ -3,14 +3,19 @@ from datetime import timedelta
 from django.utils import timezone
 
 from community.models import Search
-from kith.prepared import Prepared, columns, instance
+from kith.prepared import Prepared
 from tests.recommending.acts import searches
 
 
 @Prepared
 def matching(member_id, **which):
     found = Search.objects.filter(member=member_id, **which).order_by("pk")
-    return found.values_list(*columns(Search))
+    return found.values_list("pk", "text", "at", "is_shared")
+
+
+@Prepared
+def with_community(member_id):
+    return Search.objects.filter(member=member_id).select_related("membership__community")
 
 
 def test_a_prepared_query_answers_as_its_queryset_does_whatever_the_arguments(ada, ben):
@@ -30,10 +35,13 @@ def test_a_prepared_query_answers_as_its_queryset_does_whatever_the_arguments(ad
             assert list(map(tuple, matching(member.pk, **which))) == list(expected)
 
 
-def test_an_instance_is_as_good_as_one_from_the_orm(ada):
+def test_an_instance_is_as_good_as_one_from_the_orm(ada, ben, django_assert_num_queries):
     search = searches(ada, "bees")
 
-    [row] = matching(ada.member.pk)
+    with django_assert_num_queries(1):
+        found = with_community.first(ada.pk)
+        community = found.membership.community
 
-    found = instance(Search, row)
     assert (found, found.at, found.member) == (search, search.at, ada.member)
+    assert community.name == search.membership.community.name
+    assert with_community.first(ben.member.pk) is None

@@ -5,6 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from community.actions import forgetting, joining, moderating, observing, sharing
 from community.models import Link
 from community.models.rules import Meaning, Rule
+from community.overview import found_lately
 from community.recommending import learning, proposed_expertise, start_here, suggestions
 from community.recommending.index import remembering
 from pages.hits import Hit
@@ -104,6 +105,25 @@ def test_choosing_to_be_named_does_not_name_the_past(lab, ben):
 
     assert ask(ben, "quokka").links[0].by == people(ben, "quokka") == []
     assert proposed_expertise(shy.membership, 5) == []
+
+
+def test_someone_who_leaves_their_links_and_comes_back_is_not_two_of_a_crowd(lab, ben, cy):
+    shy = enrol("shy", lab, "anonymous")
+    searches(shy, "quokka", "page")
+    joining.leave(shy.membership, keep_links=True)
+    joining.join(shy.member, lab, "anonymous")
+    joining.choose_sharing(ben.membership, "anonymous")
+
+    def told():
+        run_jobs()
+        return [start_here(lab, 5), suggestions(lab, "quo", 5), found_lately(lab)]
+
+    for member in shy, ben:
+        searches(member, "quokka", "page")
+    assert told() == [[], [], []]
+
+    searches(cy, "quokka", "page")
+    assert all(told())
 
 
 def test_communities_are_sealed(ada, oz):

@@ -13,8 +13,8 @@ _idle: dict[str, deque[sqlite3.Connection]] = defaultdict(lambda: deque(maxlen=K
 class DatabaseWrapper(base.DatabaseWrapper):
     """Keeps closed connections for the next request.
 
-    Under ASGI each request has a new thread, and so a new connection, which would have to read
-    the schema, compile every statement and fill its page cache again.
+    A new one would have to read the schema, compile every statement and fill its page cache
+    again. Django's persistent connections would stay open in every thread that ever ran.
     """
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> sqlite3.Connection:
