@@ -225,10 +225,10 @@ def history(count: int) -> Iterator[tuple[int, int]]:
         yield number, NOW - index * (TEN_YEARS // count)
 
 
-def write_bookmarks(path: Path, number: int) -> Path:
+def write_bookmarks(path: Path, number: int, count: int = BOOKMARKS) -> Path:
     """Each has two of a hundred tags, and every fifth a note."""
     chance, rows = random.Random(number), []
-    pages = [page(number * BOOKMARKS + index) for index in range(BOOKMARKS - 1)]
+    pages = [page(number * count + index) for index in range(count - 1)]
     pages.append((f"https://example.org/last-{number}", f"Omega{number}"))
     for index, (url, title) in enumerate(pages):
         tags, added = ",".join(chance.sample(WORDS[:100], 2)), NOW // 10**6 - index * 3600

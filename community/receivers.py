@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from allauth.account.signals import password_changed, password_reset
 from django.contrib.auth.signals import user_logged_out
 from django.dispatch import receiver
 
@@ -17,7 +18,7 @@ def offer_setup(say: Callable[[str], None], **_: Any) -> None:
         say(f"\n    {joining.setup_link()}\n")
 
 
-@receiver(user_logged_out)
-def close_sockets_on_sign_out(user: Member | None, **_: Any) -> None:
+@receiver([user_logged_out, password_changed, password_reset])
+def close_sockets_of_ended_sessions(user: Member | None, **_: Any) -> None:
     if user:
         live.publish_access_change(user.pk)

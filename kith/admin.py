@@ -29,6 +29,11 @@ class JobAdmin(admin.ModelAdmin[Job]):
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
+    def has_delete_permission(self, request: HttpRequest, obj: Job | None = None) -> bool:
+        """A job that waits may be the next backup, or a member's import."""
+        is_spent = obj is None or obj.state == Job.State.FAILED
+        return is_spent and super().has_delete_permission(request, obj)
+
     @admin.action(description="Try selected failed jobs again")
     def retry(self, request: HttpRequest, queryset: QuerySet[Job]) -> None:
         count = queryset.filter(state=Job.State.FAILED).update(

@@ -2,9 +2,10 @@
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.models import Model
 
+from kith import outages, versions
 from kith.backup import automatic
 from kith.installation import Installation
 
@@ -34,10 +35,15 @@ def check_reachable() -> None:
 
 def migrate() -> None:
     check_reachable()
-    with Installation.locate().lock("migrate"):
-        if not settings.IS_SCALED:
-            automatic.take_if_migrating()
-        call_command("migrate", interactive=False, verbosity=0)
+    with (
+        Installation.locate().lock("migrate"),
+        automatic.taken_before(upgrade=versions.is_outdated() and not settings.IS_SCALED),
+    ):
+        try:
+            call_command("migrate", interactive=False, verbosity=0)
+        except DatabaseError as error:
+            cause = outages.explain(error) or str(error).partition("\n")[0]
+            raise CommandError(f"The database could not be upgraded: {cause}") from None
 
 
 def lock(model: type[Model], pk: int | None) -> None:

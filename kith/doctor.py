@@ -1,19 +1,21 @@
 """The checks of `kith doctor`. The apps add theirs to `settings.DOCTOR_CHECKS`."""
 
 import shutil
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 
+from kith import versions
 from kith.backup import automatic
 from kith.models import Job, Worker
 from kith.options import is_local
 
 LOW_DISK_BYTES = 2**28
+STALE_BACKUP_SECONDS = 2 * 24 * 60 * 60
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,7 @@ def database() -> Iterator[Finding]:
             cursor.execute("PRAGMA quick_check(1)")
             if cursor.fetchone() != ("ok",):
                 raise CommandError("The database is damaged. Use `kith restore FILE --force`.")
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if versions.is_outdated():
         raise CommandError("The database is older than this Kith. Restart `kith serve`.")
     yield Finding("Database", f"{connection.display_name} is up to date.")
 
@@ -94,6 +95,8 @@ def backups() -> Iterator[Finding]:
     if settings.IS_SCALED:
         yield Finding("Backups", "Scaled mode takes none by itself: schedule `kith backup`.")
     elif taken := sorted(automatic.folder().glob("nightly-*.gz")):
-        yield Finding("Backups", f"The latest is {taken[-1]}.")
+        is_stale = time.time() - taken[-1].stat().st_mtime > STALE_BACKUP_SECONDS
+        remedy = "Keep `kith serve` running, and look in its log for why a backup failed."
+        yield Finding("Backups", f"The latest is {taken[-1]}.", remedy if is_stale else "")
     else:
         yield Finding("Backups", "The first will be taken while the server runs.")

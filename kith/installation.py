@@ -48,8 +48,12 @@ class Installation:
 
     def read_settings(self) -> None:
         """Add the folder's `.env` to the environment, which takes precedence."""
-        if (self.folder / ".env").exists():
-            environ.Env.read_env(self.folder / ".env", parse_comments=False)
+        # Opened here: given a path, the library would pass over a file that it may not read.
+        with (
+            contextlib.suppress(FileNotFoundError),
+            (self.folder / ".env").open(encoding="utf-8-sig", errors="replace") as file,
+        ):
+            environ.Env.read_env(file, parse_comments=False)
 
     def prepare(self) -> None:
         """Make the folder and the secret key, unless they are there."""

@@ -1,6 +1,7 @@
 import secrets
 from collections.abc import AsyncIterable, AsyncIterator
 from gzip import GzipFile
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
@@ -38,9 +39,7 @@ class ProtectiveHeadersMiddleware(MiddlewareMixin):
 class RefusalMiddleware(MiddlewareMixin):
     """Shows an action's refusal as a page, where no form has shown it."""
 
-    # As the innermost middleware, this makes the rest run in one thread. In async mode each of
-    # their hooks would be a trip to a thread and back.
-    async_capable = False
+    async_capable = False  # As the innermost middleware, it makes the others run in its thread.
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, ValidationError):
@@ -63,6 +62,11 @@ class RefusalMiddleware(MiddlewareMixin):
 
 class CompressionMiddleware(GZipMiddleware):
     """Django 5.2 makes each piece of an async stream a gzip file, and browsers read only one."""
+
+    async def __acall__(self, request: HttpRequest) -> HttpResponseBase:
+        """Without Django's trip to a thread, which takes longer than compressing a page."""
+        respond: Any = self.get_response
+        return self.process_response(request, await respond(request))
 
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase

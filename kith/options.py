@@ -22,7 +22,7 @@ EVERY_INTERFACE = {"0.0.0.0", "::"}
 def option(name: str, default: str, parse: Callable[[str], T]) -> T:
     try:
         return parse(os.environ.get(name, "").strip() or default)
-    except ValueError as error:
+    except (ValueError, ImproperlyConfigured) as error:
         raise ImproperlyConfigured(f"{name} is not valid: {error}") from None
 
 

@@ -96,9 +96,10 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "django.middleware.security.SecurityMiddleware",
     "kith.middleware.CompressionMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
+    # From here on they share a thread. Above, each of their hooks would be a trip to one.
+    "django.middleware.security.SecurityMiddleware",
     "kith.middleware.ProtectiveHeadersMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

@@ -6,9 +6,7 @@ opened have addresses under .example, which cannot be fetched.
 
 import argparse
 import asyncio
-import subprocess
 import sys
-import tempfile
 import time
 import warnings
 from pathlib import Path
@@ -18,8 +16,8 @@ import psutil
 from aiohttp import ClientSession
 
 from benchmarks.harness import install, report, spread
-from benchmarks.speed import engines, portal, requests, searching, sockets
-from benchmarks.speed.installation import BUSIEST, SIZES, World, fill
+from benchmarks.speed import commands, engines, portal, requests, searching, sockets
+from benchmarks.speed.world import BUSIEST, SIZES, World
 
 PARTS = ["idle", "search", "requests", "sockets", "commands"]
 IDLE_SECONDS = 20
@@ -39,21 +37,25 @@ def main(argv: list[str]) -> None:
     asked = ",".join(f"searxng=http://127.0.0.1:{port}" for port in engines.DELAYS)
     kept = {"KITH_DATA_DIR": options.keep} if options.keep else {}
     install(KITH_MODEL=options.model, KITH_ENGINES=asked, **kept)
+    from benchmarks.speed.installation import fill, known_ids
+
     world = World(SIZES[options.size], options.sites, options.model)
     if not is_built:
         fill(world, SIZES[options.size], options.sites)
+    ids = known_ids()
     headers = [portal.headers_of(name) for name in [BUSIEST, "sample1"]]
     warnings.filterwarnings("ignore", "StreamingHttpResponse must consume")
 
     with portal.running(engines.__name__, ready_at="http://127.0.0.1:9002"):
-        counts = requests.count_queries(world) if "requests" in options.only else {}
+        counts = requests.count_queries(world, ids) if "requests" in options.only else {}
         start = time.perf_counter()
         serve = ["kith", "serve", "--port", str(portal.PORT)]
         with portal.running(*serve, ready_at=f"{portal.URL}/health") as server:
             report("Ready to serve", f"{time.perf_counter() - start:.1f} s", "3 s")
-            asyncio.run(_measure(options, world, server, headers, counts))
+            asyncio.run(_measure(options, world, server, headers, ids, counts))
             if "commands" in options.only:
-                _time_commands()
+                for command, seconds in commands.measure(world):
+                    report(f"kith {command}", f"{seconds:.1f} s")
 
 
 async def _measure(
@@ -61,6 +63,7 @@ async def _measure(
     world: World,
     server: psutil.Process,
     headers: list[dict[str, str]],
+    ids: dict[str, int],
     counts: dict[str, int],
 ) -> None:
     async with (
@@ -77,9 +80,10 @@ async def _measure(
         if "search" in options.only:
             await _search(member, server, world, options.searxng)
         if "requests" in options.only:
-            for request, timings in (await requests.measure(member, world)).items():
+            for request, timings in (await requests.measure(member, world, ids)).items():
                 queries = f" ({counts[request]} queries)" if request in counts else ""
-                target = "p95 15 ms" if request == requests.SUGGESTIONS else "p95 60 ms"
+                target = "p95 15 ms" if request in requests.SUGGESTIONS else "p95 60 ms"
+                target = "" if request in requests.WHOLESALE else target
                 report(f"{request[:50]}{queries}", spread(timings), target)
         if "sockets" in options.only:
             timings = await sockets.measure(member, colleague, world)
@@ -111,20 +115,6 @@ async def _search(
 def _listener(port: int) -> psutil.Process:
     listening = [each for each in psutil.net_connections() if each.status == psutil.CONN_LISTEN]
     return psutil.Process(next(each.pid for each in listening if each.laddr.port == port))
-
-
-def _time_commands() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        for command in [
-            f"token {BUSIEST}",
-            f"export --member {BUSIEST}",
-            "doctor",
-            f"backup {folder}/backup",
-        ]:
-            start = time.perf_counter()
-            arguments = [sys.executable, "-m", "kith", *command.split()]
-            subprocess.run(arguments, stdout=subprocess.DEVNULL, check=True)
-            report(f"kith {command.split()[0]}", f"{time.perf_counter() - start:.1f} s")
 
 
 if __name__ == "__main__":

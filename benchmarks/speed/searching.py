@@ -9,8 +9,8 @@ import numpy as np
 import psutil
 
 from benchmarks.speed.engines import SLOW
-from benchmarks.speed.installation import World
 from benchmarks.speed.portal import Arrival, cpu_seconds, timed
+from benchmarks.speed.world import World
 
 AT_ONCE = 16
 PAGES_FOR_CPU = 300

@@ -6,8 +6,8 @@ import time
 
 import aiohttp
 
-from benchmarks.speed.installation import World
 from benchmarks.speed.portal import timed
+from benchmarks.speed.world import World
 
 SOCKETS = 200
 OPENS = 40

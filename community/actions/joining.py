@@ -166,7 +166,7 @@ def delete_member(member: Member) -> None:
     deleting_member.send(sender=None, member=member)
     with transaction.atomic():
         database.lock(Member, member.pk)
-        for membership in member.memberships.all():
+        for membership in member.memberships.order_by("community"):
             leave(membership, keep_links=False)
         live.publish_access_change(member.pk)
         member.delete()
@@ -174,6 +174,9 @@ def delete_member(member: Member) -> None:
 
 @transaction.atomic
 def dissolve(community: Community) -> None:
-    for membership in community.memberships.exclude(member=None):
+    memberships = list(community.memberships.exclude(member=None).order_by("member"))
+    for membership in memberships:
+        database.lock(Member, membership.member_id)
+    for membership in memberships:
         leave(membership, keep_links=False)
     community.delete()

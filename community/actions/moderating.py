@@ -2,6 +2,7 @@ from django.db import transaction
 
 from community.actions import forgetting, observing, sharing
 from community.models import Community, Link, Membership, Pin
+from kith.database import lock
 from pages.hits import Hit
 
 
@@ -9,6 +10,7 @@ from pages.hits import Hit
 def pin(moderator: Membership, hit: Hit, words: str) -> None:
     assert moderator.member is not None
     sharing.check_shareable(moderator.member, hit)
+    lock(Community, moderator.community_id)
     link = observing.ensure_link(moderator.community_id, hit, retitle=False)
     if hit.title != hit.address.site:  # The moderator typed one.
         Link.objects.filter(pk=link.pk).update(title=hit.title)
@@ -18,6 +20,7 @@ def pin(moderator: Membership, hit: Hit, words: str) -> None:
 
 @transaction.atomic
 def unpin(pinned: Pin) -> None:
+    lock(Community, pinned.link.community_id)
     pinned.delete()
     _update(pinned.link)
 
@@ -25,6 +28,7 @@ def unpin(pinned: Pin) -> None:
 @transaction.atomic
 def set_removed(community: Community, key: str, *, removed: bool) -> None:
     """A removed page is never recommended, however often it is opened."""
+    lock(Community, community.pk)
     link, _ = community.links.get_or_create(key=key)
     if removed:
         link.pins.all().delete()
@@ -34,6 +38,7 @@ def set_removed(community: Community, key: str, *, removed: bool) -> None:
 @transaction.atomic
 def set_gone(link: Link, *, gone: bool) -> None:
     if link.is_gone != gone:
+        lock(Community, link.community_id)
         _update(link, is_gone=gone)
 
 

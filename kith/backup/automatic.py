@@ -1,11 +1,11 @@
 """The backups that embedded mode takes by itself."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 
 from django.conf import settings
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
 from kith.backup.saving import back_up
@@ -25,11 +25,15 @@ def take_nightly() -> None:
         _take(name)
 
 
-def take_if_migrating() -> None:
-    executor = MigrationExecutor(connection)
-    loader = executor.loader
-    if loader.applied_migrations and executor.migration_plan(loader.graph.leaf_nodes()):
+@contextmanager
+def taken_before(*, upgrade: bool) -> Iterator[None]:
+    """One backup for an upgrade, however often it fails and the server is started again."""
+    under_way = Path(settings.DATA_DIR, "upgrading")
+    if upgrade and not under_way.exists():
         _take(f"before-upgrade-{timezone.now():%Y-%m-%d-%H%M%S}")
+        under_way.touch()
+    yield
+    under_way.unlink(missing_ok=True)
 
 
 def expire() -> None:

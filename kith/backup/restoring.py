@@ -19,6 +19,7 @@ from django.db.models import Model
 from kith import database
 from kith.backup import archive
 from kith.installation import Installation
+from kith.models import Job
 
 
 def restore(path: Path, *, overwrite: bool) -> None:
@@ -27,12 +28,19 @@ def restore(path: Path, *, overwrite: bool) -> None:
     installation.prepare()
     database.check_reachable()
     with installation.exclusively(), installation.lock("migrate"):
+        if settings.IS_SCALED and _is_anothers():
+            raise CommandError("This database has tables that are not Kith's. Use an empty one.")
         if not overwrite and _has_members():
             raise CommandError("This installation has data. To replace all of it, add --force.")
         with _emptied_postgresql() if settings.IS_SCALED else _new_sqlite(installation):
             _load(path, header)
             call_command("migrate", interactive=False, verbosity=0)
         installation.store_secret_key(header.secret_key)
+
+
+def _is_anothers() -> bool:
+    tables = connection.introspection.table_names()
+    return bool(tables) and Job._meta.db_table not in tables
 
 
 def _has_members() -> bool:

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import CommandError
 from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
+from kith import versions
 from kith.backup import archive
 
 ROWS_AT_ONCE = 200
@@ -27,10 +27,7 @@ def back_up(path: Path) -> None:
 
 
 def _latest_applied(loader: MigrationLoader) -> list[tuple[str, str]]:
-    applied = {key for key in loader.applied_migrations if key[0] in loader.migrated_apps}
-    if not applied.issubset(loader.disk_migrations):
-        raise CommandError("A newer Kith has used this database. Back it up with that one.")
-    applied &= loader.graph.nodes.keys()
+    applied = versions.applied(loader)
     built_on = {
         parent.key
         for key in applied

@@ -62,7 +62,7 @@ def count_holders(choices: list[list[str]], at_most: int) -> int:
 def compact(*, begin: bool) -> bool:
     """Do one short step of rewriting the index without what was deleted. Says if more remain."""
     if connection.vendor == "postgresql":
-        return False  # Autovacuum does it.
+        return False  # The job came with a backup from SQLite.
     with connection.cursor() as cursor:
         before = connection.connection.total_changes
         # A negative amount starts merging everything, and a positive one carries on.

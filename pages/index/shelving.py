@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 from functools import cache
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F
 
 from kith import jobs
@@ -53,4 +53,5 @@ def _resize(shelf: Shelf, change: int) -> None:
 
 
 def _compact_soon() -> None:
-    jobs.enqueue("pages.index.tasks.compact", bulk=True, delay=COMPACT_AFTER)
+    if connection.vendor == "sqlite":  # On PostgreSQL, autovacuum does it.
+        jobs.enqueue("pages.index.tasks.compact", bulk=True, delay=COMPACT_AFTER)

@@ -9,6 +9,9 @@ from typing import TypeVar
 
 from django.db import connection, transaction
 
+from community.models import Member
+from kith.database import lock
+
 T = TypeVar("T")
 
 SMALLEST_BATCH, LARGEST_BATCH = 25, 1000
@@ -21,9 +24,9 @@ COMPANY_LINGERS_SECONDS = 5
 class Pace:
     """Sizes batches by how long they hold the lock, and pauses while others are writing."""
 
-    def __init__(self, *, is_brief: bool = False) -> None:
+    def __init__(self, member_id: int, *, is_brief: bool = False) -> None:
         """Brief work hurries even in company: it is better over than drawn out."""
-        self._is_brief = is_brief
+        self._member_id, self._is_brief = member_id, is_brief
         self.size = 2 * SMALLEST_BATCH
         self._others_commits = _commits_by_others()
         self._company_at = -math.inf
@@ -39,6 +42,7 @@ class Pace:
         # SQLite has no queue: a waiting writer polls, and gets in only if it finds the lock free.
         time.sleep(max(0, self._free_until - time.monotonic()))
         with transaction.atomic():
+            lock(Member, self._member_id)
             start = time.perf_counter()
             yield
         held = time.perf_counter() - start

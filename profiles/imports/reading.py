@@ -39,8 +39,8 @@ def waiting(member_id: int) -> PageQuerySet:
 def line_up(member_id: int) -> None:
     """Make an unread imported page wait if, and only if, the member agreed to its being read."""
     unread = Page.objects.filter(~_OPENED_LIVE, member=member_id, read_at=None)
-    _move(unread.filter(_AGREED, reading=Page.Reading.TITLE_ONLY), Page.Reading.WAITING)
-    _move(unread.filter(~_AGREED, reading=Page.Reading.WAITING), Page.Reading.TITLE_ONLY)
+    _move(member_id, unread.filter(_AGREED, reading=Page.Reading.TITLE_ONLY), Page.Reading.WAITING)
+    _move(member_id, unread.filter(~_AGREED, reading=Page.Reading.WAITING), Page.Reading.TITLE_ONLY)
     actions.announce(member_id)
 
 
@@ -94,8 +94,8 @@ def _hosts_that_members_wait_for() -> set[str]:
     return {page.address.host for page in Page.objects.filter(pk__in=page_ids).only("url")}
 
 
-def _move(pages: QuerySet[Page], reading: Page.Reading) -> None:
-    pace = Pace()
+def _move(member_id: int, pages: QuerySet[Page], reading: Page.Reading) -> None:
+    pace = Pace(member_id)
     for ids in pace.batches(iter(list(pages.values_list("pk", flat=True)))):
         with pace.turn():
             Page.objects.filter(pk__in=ids, read_at=None).update(reading=reading)

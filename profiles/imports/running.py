@@ -67,7 +67,7 @@ def _import(source: Import) -> None:
         raise RefusedError("Kith was interrupted every time it tried. Please import it again.")
     _if_still_wanted(source).update(attempts=F("attempts") + 1)
     remaining = islice(enumerate(_checked_entries(source), 1), source.position, None)
-    pace, announced_at = Pace(is_brief=_is_brief(source)), 0.0
+    pace, announced_at = Pace(source.member_id, is_brief=_is_brief(source)), 0.0
     for batch in pace.batches(vet(source.member, remaining)):
         with pace.turn():
             if not _if_still_wanted(source).select_for_update().exists():
@@ -131,7 +131,7 @@ def _end(source: Import, state: Import.State, failure: str = "") -> None:
 
 
 def _undo(source: Import) -> None:
-    pace = Pace(is_brief=_is_brief(source))
+    pace = Pace(source.member_id, is_brief=_is_brief(source))
     while visit_ids := list(source.visits.values_list("pk", flat=True)[: pace.size]):
         with pace.turn():
             _hand_over(source, visit_ids)

@@ -4,6 +4,7 @@ import stat
 import threading
 import time
 
+import psycopg
 import pytest
 from django.urls import reverse
 
@@ -38,10 +39,17 @@ def refusal(server, *arguments):
     return line
 
 
+def execute(server, statement):
+    code = f"from django.db import connection; connection.cursor().execute({statement!r})"
+    server.run("shell", "-c", code)
+
+
 def test_a_stored_installation_opens_with_all_of_its_data(server, tmp_path):
     """A migration that reshapes data must say here what becomes of the stored rows."""
     backup = sample.zipped(tmp_path)
     stored = sample.tables_in(backup)
+    for member in stored["community.member"]:
+        del member["may_have_notices"]  # It only repeated what the notices and questions say.
 
     server.run("restore", backup)
 
@@ -145,6 +153,41 @@ def test_an_upgrade_takes_a_backup_first_and_that_backup_restores(server, tmp_pa
     tables = sample.tables_of(server)
     assert [row["username"] for row in tables["community.member"]] == ["ada"]
     assert tables["search.siterule"] == []
+
+
+@pytest.mark.embedded
+def test_an_upgrade_that_keeps_failing_says_so_and_takes_one_backup(server):
+    server.enrol(ada="named")
+    server.run("migrate", "search", "zero")
+    execute(server, "CREATE TABLE search_bang (id integer)")
+
+    for _ in range(2):
+        assert "could not be upgraded" in refusal(server, "serve", "--port", "0")
+        time.sleep(1)  # Backups are named by the second.
+
+    assert len(list(server.folder.glob("backups/before-upgrade-*"))) == 1
+
+
+def test_an_older_kith_refuses_a_newer_database_until_it_is_restored(server, tmp_path):
+    server.enrol(ada="named")
+    server.run("backup", tmp_path / "before.gz")
+    later = "INSERT INTO django_migrations VALUES (999, 'community', '9999_later', '2030-01-01')"
+    execute(server, later)
+
+    for command in ["serve", "--port", "0"], ["doctor"], ["backup", tmp_path / "after.gz"]:
+        assert "A newer Kith" in refusal(server, *command)
+
+    server.run("restore", tmp_path / "before.gz", "--force")
+    server.enrol(ben="named")
+
+
+@pytest.mark.scaled
+def test_restore_leaves_another_programs_database_alone(server, tmp_path):
+    with psycopg.connect(server.env["KITH_DATABASE_URL"], autocommit=True) as database:
+        database.execute("CREATE TABLE account_ledger AS SELECT 1 AS balance")
+
+        assert "not Kith's" in refusal(server, "restore", sample.zipped(tmp_path), "--force")
+        assert database.execute("SELECT balance FROM account_ledger").fetchall() == [(1,)]
 
 
 def test_automatic_backups_go_after_seven_days_as_members_are_told(ada, settings, tmp_path):

@@ -1,3 +1,6 @@
+import os
+import time
+
 import pytest
 
 from tests.support.server import wait_until
@@ -44,6 +47,19 @@ def test_a_ruined_database_is_named_and_can_be_restored_over(server, tmp_path):
     assert "kith restore" in line
     server.run("restore", tmp_path / "kith.gz", "--force")
     server.run("token", "ada")
+
+
+@pytest.mark.embedded
+def test_doctor_notices_that_backups_have_stopped(server):
+    server.run("adduser", "ada")
+    latest = server.folder / "backups/nightly-2020-01-01.jsonl.gz"
+    latest.parent.mkdir()
+    latest.touch()
+    assert "ok    Backups" in server.run("doctor", check=False).stdout
+
+    os.utime(latest, (0, time.time() - 3 * 24 * 3600))
+
+    assert "FAULT Backups" in server.run("doctor", check=False).stdout
 
 
 def test_djangos_deployment_check_is_clean(server):

@@ -7,8 +7,10 @@ import psutil
 import pytest
 
 from benchmarks import faults
+from tests.hosting.sample import tables_of
 from tests.support.browsing import Tab
 from tests.support.server import wait_for_jobs, wait_until
+from tests.support.web import Reply
 
 
 @pytest.mark.scaled
@@ -81,3 +83,17 @@ def test_a_nul_character_is_the_callers_mistake_on_either_database(ada, path):
     ada.api.raise_request_exception = False
 
     assert ada.api.get(path).status_code in {400, 404}
+
+
+@pytest.mark.embedded
+def test_a_restart_is_not_held_against_the_jobs_that_it_cuts_short(server, site):
+    site.add("/slow", Reply("Bees", delay=10))
+    server.enrol(ada="named")
+    server.start()
+    server.api("ada").post("/visits", json=[{"url": f"{site.url}/slow"}])
+    wait_until(lambda: "/slow" in site.paths)
+
+    server.stop()
+
+    jobs = tables_of(server)["kith.job"]
+    assert [job["attempts"] for job in jobs if job["kind"].endswith("read_page")] == [0]

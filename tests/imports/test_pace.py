@@ -16,7 +16,7 @@ def test_long_work_shortens_its_turns_and_pauses_once_someone_else_writes(monkey
     held, pauses = 0.02, []
     monkeypatch.setattr(pace.time, "perf_counter", count(step=held).__next__)
     monkeypatch.setattr(pace.time, "sleep", pauses.append)
-    work = pace.Pace()
+    work = pace.Pace(member_id=1)
 
     def take_turns():
         for _ in range(6):

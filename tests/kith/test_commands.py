@@ -43,6 +43,7 @@ def test_adduser_creates_a_private_installation_and_its_mistakes_are_one_line(se
         ("KITH_FETCH_NETWORKS", "the office"),
         ("KITH_RATE_LIMIT", "-1"),
         ("KITH_ENGINES", "altavista"),
+        ("KITH_EMAIL_URL", "mail.example.org"),
     ],
 )
 def test_a_malformed_setting_stops_start_up_and_is_named(server, name, value):
@@ -54,10 +55,16 @@ def test_a_malformed_setting_stops_start_up_and_is_named(server, name, value):
 def test_settings_are_read_from_the_data_folder_too(server):
     server.run("adduser", "ada")
     (server.folder / ".env").write_text(
-        "# Public address\nKITH_BASE_URL=https://kith.example.org/\n"
+        "KITH_BASE_URL=https://kith.example.org/\r\n# As Notepad saves it", encoding="utf-8-sig"
     )
 
     assert server.run("reset-password", "ada").stdout.startswith("https://kith.example.org/acc")
+
+
+def test_settings_that_cannot_be_read_are_not_passed_over(server):
+    (server.folder / ".env").mkdir(parents=True)  # Unlike a file's mode, this stops root too.
+
+    assert ".env" in one_line_failure(server.run("adduser", "ada", check=False))
 
 
 def test_every_setting_is_documented():

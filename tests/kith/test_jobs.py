@@ -111,6 +111,19 @@ def test_a_failing_job_backs_off_blocks_nothing_and_ends_up_in_admin(admin_clien
     assert Job.objects.due().get() == failed
 
 
+def test_an_administrator_can_delete_only_jobs_that_have_failed(admin_client):
+    for number in 1, 2:
+        jobs.enqueue(note.name, number=number)
+    waiting, failed = Job.objects.order_by("pk")
+    Job.objects.filter(pk=failed.pk).update(state="failed")
+
+    for chosen in waiting, failed:
+        choice = {"action": "delete_selected", "_selected_action": chosen.pk, "post": "yes"}
+        admin_client.post("/admin/kith/job/", choice)
+
+    assert Job.objects.get() == waiting
+
+
 def test_work_that_a_dead_worker_held_is_done_by_the_next():
     jobs.enqueue(note.name, number=1)
     queue.claim(queue.lease_next().pk)

@@ -8,7 +8,7 @@ from websockets.sync.client import connect
 
 from tests.support.browsing import Tab
 from tests.support.engines import SearXNG
-from tests.support.server import Server
+from tests.support.server import PASSWORD, Server
 
 
 @pytest.fixture(scope="module")
@@ -111,3 +111,14 @@ def test_signing_out_closes_that_browsers_socket_only(portal):
         with pytest.raises(ConnectionClosed, match="4403"):
             closed.recv(10)
         assert watch(kept, staying.search("flies")) == ""
+
+
+def test_changing_the_password_closes_the_sockets_of_other_browsers(portal):
+    portal.enrol(dee="named")
+    here, elsewhere = Tab(portal, "dee"), Tab(portal, "dee")
+    new = dict.fromkeys(["password1", "password2"], "another horse battery")
+    with elsewhere.socket() as closed:
+        here.post("/accounts/password/", oldpassword=PASSWORD, **new)
+
+        with pytest.raises(ConnectionClosed, match="4403"):
+            closed.recv(10)
