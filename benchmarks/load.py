@@ -18,7 +18,7 @@ import aiohttp
 import psutil
 
 from benchmarks.harness import report, spread
-from tests.support.server import Server
+from tests.support.server import Server, wait_for_jobs
 from tests.support.web import Request, Site, article, json_reply
 
 ENGINE_SECONDS = 0.3
@@ -181,12 +181,12 @@ def main(argv: list[str]) -> None:
             servers[-1].start()
         enrolled = server.run("shell", "-v0", "-c", ENROL.format(members=options.members))
         tally = asyncio.run(_drive(servers, enrolled.stdout.split(), options.rate, options.seconds))
+        ended = time.monotonic()
+        wait_for_jobs(server.api("sample0"))
+        report("The worker has caught up after", f"{time.monotonic() - ended:.0f} s")
         logs = "".join(each.output for each in servers)
         if logged := logs.count(" ERROR "):
             print(logs[logs.index(" ERROR ") :][:5000], file=sys.stderr)
-        report(
-            "Jobs waiting at the end", server.api("sample0").get("/status").json()["pending_jobs"]
-        )
     report("Community results on screen", spread(tally.first_part))
     report(f"Whole page, with an engine that takes {ENGINE_SECONDS} s", spread(tally.whole_page))
     report("Opens, and news sent to colleagues' pages", f"{tally.opens}, {tally.news}")

@@ -76,7 +76,8 @@ def _maker(model: type[Model], compiler: Any) -> Callable[[Row], Model]:
     """Makes an instance of a row, as Django's `ModelIterable` does."""
     own = compiler.klass_info["select_fields"]
     names = [compiler.select[column][0].target.attname for column in own]
-    relatives = query.get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+    populators: Any = query.get_related_populators  # Its stub is for a later Django.
+    relatives = populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
 
     def make(row: Row) -> Model:
         made = model.from_db(DEFAULT_DB_ALIAS, names, row[own[0] : own[-1] + 1])

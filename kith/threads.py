@@ -16,7 +16,7 @@ class KeptThreadsMiddleware(BaseMiddleware):
         super().__init__(inner)
         self._idle: list[ThreadPoolExecutor] = []
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> Any:
         thread = self._idle.pop() if self._idle else ThreadPoolExecutor(1, "request")
         async with ThreadSensitiveContext(executor=thread):
             await self.inner(scope, receive, send)

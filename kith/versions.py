@@ -14,7 +14,7 @@ def applied(loader: MigrationLoader) -> set[tuple[str, str]]:
             "A newer Kith has used this database. Upgrade this one, or go back with "
             "`kith restore FILE --force` and a backup from before."
         )
-    return keys & loader.graph.nodes.keys()
+    return keys.intersection(loader.graph.nodes)
 
 
 def is_outdated() -> bool:
