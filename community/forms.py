@@ -1,3 +1,5 @@
+import re
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -8,11 +10,13 @@ from django.utils.html import format_html
 from community.models import Member, Membership
 from community.models.observations import MAX_NOTE_LENGTH, MAX_QUERY_LENGTH
 from kith.forms import LineField, LinesField
-from pages.addresses import MAX_URL_LENGTH, BadAddressError
+from pages.addresses import MAX_URL_LENGTH, BadAddressError, parse_address
 from pages.hits import MAX_TITLE_LENGTH, Hit
 from pages.query import parse_site
 from pages.text.terms import terms
 
+# In running text, which may put it in brackets or end a sentence with it
+_ADDRESS = re.compile(r"https?://(\([^\s()]*\)|[^\s()<>\"])+(?<![.,;:!?])")
 _SHARING_EXPLAINED = {
     Membership.Sharing.NAMED: "Colleagues see what you opened, and may be told to ask you.",
     Membership.Sharing.ANONYMOUS: "Your opens help colleagues’ searches, with no name or time.",
@@ -157,15 +161,23 @@ class ShareForm(LinkForm):
 
 
 class AnswerForm(ShareForm):
+    field_order = ["note", "url", "title"]
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["url"].required = False
-        self.fields["note"].help_text = "Your colleague may share your link and note with the rest."
+        note, url, title = (self.fields[name] for name in self.field_order)
+        note.label, url.label, title.label = "Answer", "Link (optional)", "Its title (optional)"
+        note.help_text = "If you give a link, your colleague may share both with the rest."
+        url.required = False
 
     def clean(self) -> None:
+        in_note = _ADDRESS.search(self.cleaned_data.get("note", ""))
+        if in_note and self.cleaned_data.get("url") == "":
+            with suppress(BadAddressError):
+                self.cleaned_data["url"] = parse_address(in_note[0]).url
         super().clean()
         if not (self.errors or self.cleaned_data["url"] or self.cleaned_data["note"]):
-            raise ValidationError("Give a link, a note or both.")
+            raise ValidationError("Give an answer, a link or both.")
 
 
 class PinForm(LinkForm):

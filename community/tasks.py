@@ -11,6 +11,7 @@ from community.actions import moderating
 from community.models import Link, Pin, Question, Recommendation
 from kith import jobs
 from kith.jobs import PostponedError, job
+from pages.crawling.reading import crawl
 from pages.fetching import FetchError, HostBusyError, fetch
 
 RECHECK_AFTER = timedelta(days=7)
@@ -27,6 +28,21 @@ def mail_question(question_id: int) -> None:
             "\n\n"
         )
         send_mail(subject.strip(), body, None, [reader.email])
+
+
+@job()
+def title_link(link_id: int) -> None:
+    link = Link.objects.recommendable().filter(pk=link_id).first()
+    if link is None:
+        return
+    try:
+        title = crawl(link.address).document.title
+    except HostBusyError as busy:
+        raise PostponedError(timedelta(seconds=busy.seconds)) from None
+    except FetchError:
+        return
+    if title:
+        moderating.supply_title(link, title)
 
 
 @job(every=timedelta(hours=1))

@@ -44,6 +44,7 @@ urlpatterns = [
     path("searches/<int:search>/links/<address_key:key>/", links.judge, name="judge"),
     path("questions/", people.questions, name="questions"),
     path("questions/<int:pk>/", people.question, name="question"),
+    path("questions/<int:pk>/later/", people.put_off_question, name="put_off_question"),
     path("questions/<int:pk>/share/", people.share_answer, name="share_answer"),
     path("questions/<int:pk>/delete/", people.delete_question, name="delete_question"),
     path("notices/<int:pk>/dismiss/", account.dismiss, name="dismiss"),

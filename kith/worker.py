@@ -61,8 +61,10 @@ def _follow_parent() -> None:
     try:
         if apps.ready:
             from kith.jobs import queue, task
+            from kith.models import Worker
 
             queue.excuse(task.claims_in_progress.copy())
+            Worker.objects.all().delete()
     finally:
         os._exit(0)  # Unfinished jobs are still rows.
 

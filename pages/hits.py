@@ -28,3 +28,8 @@ class Hit:
     @property
     def url(self) -> str:
         return self.address.url
+
+    @property
+    def is_titled(self) -> bool:
+        """A hit that came with no title goes by its site."""
+        return self.title != self.address.site

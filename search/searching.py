@@ -65,6 +65,10 @@ class Searching:
             self.member, self.asked.text, limit=limit, offset=offset, since=self.asked.web.start
         )
 
+    def correction(self) -> str | None:
+        """The query with its typos mended, going by the member's own pages."""
+        return self.find_mine(1).correction
+
     def opened_before(self) -> list[Result]:
         return self.from_history(
             find_strong(self.member, self.asked.text, since=self.asked.web.start)

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from community.actions import notices, observing, sharing
-from community.models import Membership, Question
+from community.models import Member, Membership, Question
 from community.privacy import is_private_text
 from kith import jobs, live, ratelimit
 from pages.hits import Hit
@@ -41,12 +41,12 @@ def answer(question: Question, hit: Hit | None, note: str) -> None:
 
 
 @transaction.atomic
-def mark_read(question: Question, reader: Membership) -> None:
-    if reader == question.awaited and not question.is_read:
+def mark_read(question: Question, reader: Member) -> None:
+    if reader.pk == question.awaited.member_id and not question.is_read:
         Question.objects.filter(pk=question.pk, answered_at=question.answered_at).update(
             is_read=True
         )
-        _refresh_notices(reader)
+        _refresh_notices(question.awaited)
 
 
 @transaction.atomic
@@ -58,7 +58,8 @@ def share_answer(question: Question) -> None:
     search = None
     if not is_private_text(asker.member, question.text):
         search = observing.record_search(asker.member, asker, question.text, at=question.asked_at)
-    sharing.share_link(asker, question.hit, question.note, search=search)
+    note = question.note and f"A colleague’s answer: {question.note}"
+    sharing.share_link(asker, question.hit, note, search=search)
 
 
 @transaction.atomic

@@ -12,7 +12,7 @@ def pin(moderator: Membership, hit: Hit, words: str) -> None:
     sharing.check_shareable(moderator.member, hit)
     lock(Community, moderator.community_id)
     link = observing.ensure_link(moderator.community_id, hit, retitle=False)
-    if hit.title != hit.address.site:  # The moderator typed one.
+    if hit.is_titled:
         Link.objects.filter(pk=link.pk).update(title=hit.title)
     link.pins.get_or_create(words=words)
     _update(link, is_removed=False)
@@ -40,6 +40,14 @@ def set_gone(link: Link, *, gone: bool) -> None:
     if link.is_gone != gone:
         lock(Community, link.community_id)
         _update(link, is_gone=gone)
+
+
+@transaction.atomic
+def supply_title(link: Link, title: str) -> None:
+    """For a link that came without one, unless it has been given one meanwhile."""
+    lock(Community, link.community_id)
+    if Link.objects.filter(pk=link.pk, title=link.address.site).update(title=title):
+        _update(link)
 
 
 def _update(link: Link, **state: bool) -> None:

@@ -13,7 +13,7 @@ from community.overview import announceable
 from community.privacy import is_off_limits
 from community.recommending import RecommendedLink, changes
 from community.signals import result_opened
-from kith import live
+from kith import jobs, live
 from kith.bulk import insert
 from kith.database import lock
 from kith.prepared import Prepared
@@ -121,12 +121,14 @@ def _may_be_told(opened: Open) -> bool:
 def ensure_link(community_id: int, hit: Hit, *, retitle: bool) -> Link:
     """The community's row for this page. An engine's title replaces a typed one, unless pinned."""
     described = {"url": hit.url, "title": hit.title, "snippet": hit.snippet}
-    link, _ = Link.objects.get_or_create(
+    link, is_new = Link.objects.get_or_create(
         community_id=community_id, key=hit.address.key, defaults=described
     )
     if not link.url or (retitle and not link.snippet and hit.snippet and not link.pins.exists()):
         Link.objects.filter(pk=link.pk).update(**described)
         changes.evidence_changed(community_id, [link.pk])
+    if is_new and not hit.is_titled:
+        jobs.enqueue("community.tasks.title_link", link_id=link.pk)
     return link
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Set
 
 from community.sics.links import RankedLink
-from community.sics.matching import query_terms
 from community.sics.people import RankedPerson
 from pages.text.plain import one_line
 from pages.text.terms import terms_of_word, words
@@ -19,10 +18,8 @@ def link_reason(link: RankedLink, text: str) -> str:
         return f"opened in {opens:,} of {searches:,} searches for {_quote(text)}"
     if link.shared:
         return "shared with the community"
-    if link.searched_terms.issuperset(query_terms(text)):
-        return f"opened after a search for {_quote(text)}"
     if own_words := _own_words(text, link.searched_terms):
-        return f"opened after a search with {_quote(own_words)}"
+        return f"opened after a search with your words {_quote(own_words)}"
     return "found on a similar subject"
 
 

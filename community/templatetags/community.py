@@ -13,7 +13,7 @@ from community.models import Member, Notice, Question
 from community.tickets import Ticket
 from kith.prepared import Prepared
 from pages.addresses import Address
-from pages.hits import Hit
+from pages.hits import MAX_TITLE_LENGTH, Hit
 from pages.text.plain import one_line
 
 register = template.Library()
@@ -37,6 +37,11 @@ def _notices(member_id: int) -> QuerySet[Notice]:
     return Notice.objects.filter(member=member_id)[:MAX_NOTICES_SHOWN]
 
 
+@register.simple_tag
+def is_unused() -> bool:
+    return not Member.objects.exists()
+
+
 @register.simple_tag(takes_context=True)
 def hit_link(context: template.Context, hit: Hit) -> SafeString:
     """A link outside any search. Opening it adds to the member's history and shares nothing."""
@@ -45,7 +50,7 @@ def hit_link(context: template.Context, hit: Hit) -> SafeString:
         reverse("community:open"),
         Ticket(hit).sign(context["user"]),
         hit.url,
-        hit.title,
+        hit.title if hit.is_titled else one_line(unquote(hit.url), MAX_TITLE_LENGTH),
     )
 
 

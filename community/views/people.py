@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from community import overview
 from community.actions import asking
 from community.forms import AnswerForm, QuestionForm
-from community.http import MemberRequest, membership_or_404, page_of
+from community.http import MemberRequest, membership_or_404, page_of, redirect_back
 from community.models import Question
 from kith.forms import refusals_shown_in
 
@@ -36,7 +36,7 @@ def questions(request: MemberRequest) -> HttpResponse:
 def question(request: MemberRequest, pk: int) -> HttpResponse:
     question = get_object_or_404(Question.objects.involving(request.user), pk=pk)
     is_asker = question.asker.member_id == request.user.pk
-    asking.mark_read(question, question.asker if is_asker else question.colleague)
+    asking.mark_read(question, request.user)
     form = None if is_asker or question.answered_at else AnswerForm(request.POST or None)
     if form and form.is_valid():
         with refusals_shown_in(form):
@@ -44,6 +44,14 @@ def question(request: MemberRequest, pk: int) -> HttpResponse:
             return redirect(question)
     context = {"question": question, "form": form, "is_asker": is_asker}
     return render(request, "community/question.html", context)
+
+
+@require_POST
+def put_off_question(request: MemberRequest, pk: int) -> HttpResponse:
+    question = get_object_or_404(Question.objects.involving(request.user), pk=pk)
+    asking.mark_read(question, request.user)
+    messages.info(request, "It waits for you under Questions, in the menu.")
+    return redirect_back(request)
 
 
 @require_POST

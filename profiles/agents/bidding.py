@@ -41,6 +41,12 @@ def least_bid(page: Vector) -> float:
     return CONSTANTS.least_bid[bool(page.meaning.size)]
 
 
+def credible(society: Society, cosines: Floats) -> Floats:
+    """The cosines, with a 0 for those that may be chance."""
+    is_early = society.corpus.size < CONSTANTS.first_pages
+    return np.where(is_early & (cosines < CONSTANTS.least_first_cosine), 0, cosines)
+
+
 def specialist(society: Society, agent: Agent, page: Reading) -> Agent:
     """Whichever of an agent and its staff resembles the page most."""
     family = society.family(agent)
@@ -66,7 +72,7 @@ def auction(society: Society, page: Reading, trail: list[View]) -> None:
         return
     [cosines] = society.corpus.cosines([page.vector], society.centroids(heads))
     held = np.array([[seen.holder is head for head in heads] for seen in trail], np.float32)
-    bids = cosines * company(held)[-1]
+    bids = credible(society, cosines) * company(held)[-1]
     if bids.max() < least_bid(page.vector):
         return
     winner = specialist(society, heads[int(bids.argmax())], page)

@@ -13,6 +13,9 @@ class Constants:
     near_bonus: float = 1.1
     wide_views: int = 20
     wide_bonus: float = 0.5
+    # Among a member's first pages no word seems common yet, so any two pages look a little alike.
+    first_pages: int = 20
+    least_first_cosine: float = 0.2
 
     # Birth
     birth_cosine: tuple[float, float] = (0.12, 0.17)

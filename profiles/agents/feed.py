@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pages.clustering.vectors import BUCKETS, Floats, Vector
+from profiles.agents.constants import CONSTANTS as INTERESTS
 from profiles.agents.scouting import CONSTANTS
 
 T = TypeVar("T")
@@ -23,10 +24,19 @@ class Claim(NamedTuple, Generic[T]):
     finds: Sequence[T]  # Best first
 
 
-def least_cosine(focus: Vector) -> float:
-    """A narrow interest asks more of a page than a broad one."""
+def least_cosine(focus: Vector, pages_read: int) -> float:
+    """A narrow interest asks more of a page than a broad one, and so does a short history."""
     usual = math.sqrt(max(focus.cohesion, 0))
-    return max(CONSTANTS.least_cosine, CONSTANTS.least_of_usual * usual)
+    is_early = pages_read < INTERESTS.first_pages
+    least = CONSTANTS.least_first_cosine if is_early else CONSTANTS.least_cosine
+    return max(least, CONSTANTS.least_of_usual * usual)
+
+
+def rests_on_one_page(cosines: Floats, focus: Vector, *, least: float) -> bool:
+    """From a page's cosine to each in the focus: whether only one, maybe a stray, speaks for it."""
+    others = np.sort(cosines)[:-1]
+    enough = CONSTANTS.least_without_closest * least * focus.length
+    return bool(len(others) and others.mean() < enough)
 
 
 def score(cosines: Floats, own: int, *, least: float, scent: float) -> float:

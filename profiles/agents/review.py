@@ -49,7 +49,7 @@ def _redistribute(society: Society) -> None:
     pages = society.pages(seen.page_id for seen in trail)
     if not heads or not pages:
         return
-    cosines = _cosines_to_the_rest(society, pages)
+    cosines = bidding.credible(society, _cosines_to_the_rest(society, pages))
     # Company is judged by content alone, or a run of misplaced pages would hold one another there.
     votes = (cosines == cosines.max(axis=1, keepdims=True)) & (cosines >= CONSTANTS.least_vote)
     row_of = {page.page_id: row for row, page in enumerate(pages)}

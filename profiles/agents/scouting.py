@@ -48,7 +48,9 @@ class Constants:
     focus_pages: int = 15
     address_share: float = 0.5  # Of a score
     least_cosine: float = 0.2
+    least_first_cosine: float = 0.35  # While any two pages still look a little alike
     least_of_usual: float = 0.6  # Of the cosine that is usual for one of the interest's own pages
+    least_without_closest: float = 0.9  # Of the least cosine
     least_trust: float = 0.7  # What is left of a score when the two agents are nothing alike
     full_similarity: float = 0.5  # Two agents on one subject are about this alike.
     twin_overlap: float = 0.9

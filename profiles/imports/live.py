@@ -37,5 +37,6 @@ def progress_context(source: Import) -> dict[str, Any]:
         "kind": formats.NAMES[source.format],
         "unread": reading.waiting(source.member_id).count,
         "has_unread": source.visits.filter(page__read_at=None).exists,
+        "unreached": source.visits.filter(page__content=None).values("page").distinct().count,
         "reasons": source.skips.values("reason").annotate(count=Count("pk")).order_by("-count"),
     }

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pages.clustering.vectors import Floats, Vector
-from profiles.agents.feed import Terms, least_cosine, score
+from profiles.agents.feed import Terms, least_cosine, rests_on_one_page, score
 from profiles.agents.scent import Scent
 from profiles.agents.scouting import CONSTANTS
 from profiles.interests.queries import placements_in
@@ -19,6 +19,7 @@ MOST_PAGES = 500
 class Taste:
     judges: Judges  # All the member's interests: a page must suit this one best.
     own: int  # Its place among them
+    focus: list[Vector]  # Its pages that are read most and latest
     strengths: Floats  # How much each bucket of terms counts
     scent: Scent
     read: list[Terms]
@@ -37,18 +38,24 @@ class Taste:
             return None
         vectors = [Vector.from_bytes(vector) for _, vector in rows]
         own, centroids = judges.interests.index(interest), list(judges.centroids)
-        centroids[own] = judges.corpus.centroid(vectors[: CONSTANTS.focus_pages])
+        focus = vectors[: CONSTANTS.focus_pages]
+        centroids[own] = judges.corpus.centroid(focus)
         strengths = judges.corpus.strengths(centroids[own])
         others = Placement.objects.filter(member=interest.member_id).exclude(pk__in=held)
         elsewhere = others.order_by("-pk").values_list("page__url", flat=True)[:MOST_PAGES]
         scent = Scent(strengths, (url for url, _ in rows), elsewhere)
         read = [vector.buckets for vector in vectors]
-        return cls(replace(judges, centroids=centroids), own, strengths, scent, read)
+        return cls(replace(judges, centroids=centroids), own, focus, strengths, scent, read)
 
     def scores(self, urls: Sequence[str], vectors: Sequence[Vector]) -> list[float]:
         """Zero for a page that is not close enough, or is closer to another of the interests."""
-        least = least_cosine(self.judges.centroids[self.own])
+        centroid = self.judges.centroids[self.own]
+        least = least_cosine(centroid, self.judges.corpus.size)
+        to_interests = self.judges.scores(vectors)
+        to_focus = self.judges.corpus.similarities(vectors, self.focus)
         return [
-            score(cosines, self.own, least=least, scent=self.scent.of_address(url))
-            for url, cosines in zip(urls, self.judges.scores(vectors), strict=True)
+            0
+            if rests_on_one_page(to_pages, centroid, least=least)
+            else score(cosines, self.own, least=least, scent=self.scent.of_address(url))
+            for url, cosines, to_pages in zip(urls, to_interests, to_focus, strict=True)
         ]

@@ -3,7 +3,10 @@
 import secrets
 import time
 
+from django.utils.text import get_text_list
+
 from community.actions import asking, joining, moderating, opening, sharing
+from community.actions.notices import notify
 from community.experts import add_site
 from community.models import Community, Member, Membership
 from community.tickets import Ticket
@@ -81,8 +84,11 @@ def populate(web_url: str) -> str:
     note = "Use this for scratch files in tests: it cleans up after itself."
     sharing.share_link(cleo, _search(cleo, "temporary files")[0].hit, note)
     asking.ask(people["dev-sample"], people[VISITOR], "How do I cancel an asyncio task cleanly?")
+    visitor = Member.objects.get(username=VISITOR)
     # Only part of the web is indexed, which leaves something for the other scouts to find.
     add_site(community, f"{web_url}/asyncio/events.html", name="Asyncio manual")
+    searches = get_text_list([f"“{text}”" for text in TO_TRY])
+    notify(visitor, f"This is a demo. Its web is part of Python’s manual. Try {searches}.")
     return password
 
 

@@ -132,6 +132,7 @@ async def _stream(
             if batch.hits:
                 yield await render_batch(batch)
     number = searching.asked.web.page
+    correction = None if hits or shown else await sync_to_async(searching.correction)()
     ending = {
         **context,
         "request": request,
@@ -139,6 +140,8 @@ async def _stream(
         "has_engines": bool(outcomes),
         "is_answered": any(outcome.ok for outcome in outcomes),
         "is_empty": not kept,
+        "is_filtered": hits and not kept,
+        "correction": correction,
         "has_next": hits and number < forms.MAX_PAGE,
     }
     yield render_to_string("search/_ending.html", ending) + after

@@ -123,6 +123,7 @@ PAGES = [
         "POST /searches/{search}/links/{key}/",
         "GET /questions/{answered}/",
         "GET /questions/{received}/",
+        "POST /questions/{answered}/later/",
         "POST /questions/{answered}/share/",
         "POST /questions/{answered}/delete/",
         "POST /notices/{notice}/dismiss/",

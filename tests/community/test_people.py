@@ -1,7 +1,10 @@
+import pytest
+
 from community.actions import asking
 from community.models import Question
 from tests.support.html import soup, text
 from tests.support.jobs import run_jobs
+from tests.support.web import article
 
 ANSWER = {"url": "https://example.org/mites", "title": "Mite control", "note": "Works for us"}
 
@@ -44,6 +47,32 @@ def test_sharing_an_answer_does_not_teach_a_question_with_always_private_words(a
     assert [hit["url"] for hit in cy.search("mite control")["community"]] == [ANSWER["url"]]
 
 
+@pytest.mark.parametrize("wording", ["See {}", "See {}.", "It works ({}), I think", "<{}>"])
+def test_an_address_typed_into_an_answer_is_its_link_and_gets_its_pages_title(
+    ada, ben, cy, site, wording
+):
+    url = site.add("/Mite_(bee)", article("Mite control", "Oxalic acid works. " * 20))
+    path = ask(ben, ada).url
+    ada.client.post(path, {"note": wording.format(url)})
+    assert soup(ben.client.get(path)).select_one(".card a").text == url
+
+    ben.client.post(f"{path}share/")
+    run_jobs()
+
+    [hit] = cy.search("varroa")["community"]
+    assert (hit["url"], hit["title"]) == (url, "Mite control")
+    assert hit["note"].startswith("A colleague’s answer: ")
+
+
+def test_a_question_can_be_left_for_later(ada, ben):
+    ask(ben, ada)
+
+    ada.client.post(soup(ada.client.get("/")).select_one(".notices form")["action"])
+
+    assert "has a question" not in text(ada.client.get("/"))
+    assert "varroa" in text(ada.client.get("/questions/"))
+
+
 def test_a_question_is_between_its_two_people(ada, ben, cy):
     path = ask(ben, ada).url
 
@@ -57,7 +86,7 @@ def test_a_question_is_between_its_two_people(ada, ben, cy):
 def test_an_answer_needs_something_in_it_and_no_secret(ada, ben):
     path = ask(ben, ada).url
 
-    assert "Give a link, a note or both" in text(ada.client.post(path, {"note": " "}))
+    assert "Give an answer, a link or both" in text(ada.client.post(path, {"note": " "}))
     assert "secret" in text(ada.client.post(path, {"url": "https://ada:pw@example.org/"}))
     assert Question.objects.get().answered_at is None
 

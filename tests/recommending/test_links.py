@@ -16,7 +16,7 @@ def test_one_open_is_promoted_to_a_colleague_at_once_with_a_name_and_a_reason(ad
 
     [link], [person] = found.promoted_links, found.promoted_people
     assert (link.link.url, link.by) == (url("flats"), ["ada"])
-    assert link.reason == "opened after a search for “Apartments”"
+    assert link.reason == "opened after a search with your words “Apartments”"
     assert (person.membership.name, person.reason) == ("ada", "found a page on “Apartments”")
 
 

@@ -137,7 +137,7 @@ def test_a_reason_quotes_only_the_searchers_words(ada, ben):
 
     found = ask(ben, "best Trento lawyer")
 
-    assert found.links[0].reason == "opened after a search with “Trento lawyer”"
+    assert found.links[0].reason == "opened after a search with your words “Trento lawyer”"
     assert found.people[0].reason == "found a page on “best Trento lawyer”"
 
 

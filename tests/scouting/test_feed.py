@@ -226,3 +226,18 @@ def test_an_atom_address_can_be_ended(ada, end):
 
     assert Client().get(address).status_code == 404
     assert Client().get("/feed.atom").status_code == 404
+
+
+def test_a_stray_page_in_an_interest_does_not_fill_the_feed_with_its_like(ada, web):
+    wanted, unwanted = web.pages("bees", 3), web.pages("chess", 3)
+    interest = web.read(ada, "bees", links=wanted, pages=4)
+    stray = web.content("chess", 1000)
+    url = web.page("chess", links=unwanted, content=stray)
+    visit(ada, url, *stray)
+    run_jobs()
+    ada.api.put("/api/v1/placements", {"url": url, "interest": interest}, "application/json")
+    run_jobs()
+
+    scout(ada, interest)
+
+    assert urls(ada) == set(wanted)

@@ -309,7 +309,7 @@ def test_a_phrase_picks_among_the_communitys_links(ada, ben):
 
 
 def test_a_page_whose_results_are_all_filtered_out_says_so(ada):
-    assert "The web has nothing" in results(ada, "bees site:nothing.example").text
+    assert "None of these web results passes" in results(ada, "bees site:nothing.example").text
 
 
 def test_the_search_box_speaks_of_the_community_that_is_searched(oz, lab):
@@ -326,3 +326,10 @@ def test_a_button_pressed_while_signed_out_ends_in_advice(ada):
     response = ada.client.get("/searches/forget/", headers={"Accept": "text/html"})
 
     assert "press the button again" in text(response)
+
+
+def test_a_typo_that_finds_nothing_is_corrected_from_the_members_own_pages(ada, engine):
+    engine.load(None, [])
+    ada.finds("bees", "https://example.org/bees", "Beekeeping for beginners")
+
+    assert results(ada, "beekeepnig").select_one(".ending p a")["href"] == "?q=beekeeping"
