@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, TypedDict
 
-from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Lower
-from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 from django_stubs_ext import WithAnnotations
 
@@ -61,12 +60,17 @@ def _found_since(membership_id: int, link_ids: list[int], since: datetime) -> Qu
 
 
 def front_page(community: Community) -> dict[str, Any]:
-    pins = Pin.objects.filter(Exists(community.links.recommendable().filter(pk=OuterRef("link"))))
     return {
-        "pins": list(pins.select_related("link").order_by("words")),
+        "pins": list(pins_on(community.links.recommendable())),
         "rules": recommending.start_here(community, RULES_SHOWN),
         "finds": found_lately(community),
     }
+
+
+def pins_on(links: QuerySet[Link]) -> QuerySet[Pin]:
+    # A subquery for each pin, since there are far fewer of them than links.
+    pins = Pin.objects.filter(Exists(links.filter(pk=OuterRef("link"))))
+    return pins.select_related("link").order_by("words")
 
 
 def found_lately(community: Community, limit: int = 15) -> list[Find]:
@@ -112,14 +116,15 @@ def directory(community: Community) -> QuerySet[Membership]:
     return people.order_by(Lower("member__username"))
 
 
-def contributed_by(membership: Membership) -> QuerySet[Link]:
-    """For the member's own eyes: each link with how and when they vouched for it."""
-    links = Link.objects.filter(opens__membership=membership).annotate(
-        last_at=Max("opens__at"),
-        named=GreaterThan(Count("opens", filter=Q(opens__is_named=True)), 0),
-        shared_note=Max("opens__note"),
+def contributed_by(membership: Membership) -> QuerySet[Open]:
+    """For the member's own eyes: their last open of each link, with how they vouched for it."""
+    same_link = membership.opens.filter(link=OuterRef("link"))
+    last = membership.opens.filter(pk=Subquery(same_link.order_by("-at", "-pk").values("pk")[:1]))
+    described = last.select_related("link").annotate(
+        named=Exists(same_link.filter(is_named=True)),
+        shared_note=Subquery(same_link.order_by("-note").values("note")[:1]),
     )
-    return links.order_by("-last_at")
+    return described.order_by("-at")
 
 
 def subjects_to_offer(membership: Membership) -> list[str]:

@@ -96,7 +96,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "kith.middleware.CompressionMiddleware",
+    "kith.compression.CompressionMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     # From here on they share a thread. Above, each of their hooks would be a trip to one.
     "django.middleware.security.SecurityMiddleware",

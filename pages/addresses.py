@@ -75,7 +75,8 @@ def parse_address(text: str) -> Address:
     credentials = "".join(parts.netloc.rpartition("@")[:2])
     # Split by hand: re-encoding would turn `?a` into `?a=`, which some servers treat differently.
     query = "&".join(pair for pair in parts.query.split("&") if not _TRACKING.match(pair))
-    url = _escaped(urlunsplit(parts._replace(netloc=credentials + authority, query=query)))
+    netloc = credentials + authority
+    url = _escaped(urlunsplit((parts.scheme, netloc, parts.path, query, parts.fragment)))
     if len(url) > MAX_URL_LENGTH:  # Escaping makes it longer.
         raise BadAddressError(_TOO_LONG)
     route = parts.fragment if parts.fragment.startswith(("/", "!")) else ""  # Single-page apps

@@ -88,9 +88,10 @@ class Searching:
                 )
         return strong, weak
 
-    def record(self, promoted: list[RecommendedLink]) -> None:
+    def record(self, links: Sequence[RecommendedLink] = ()) -> None:
         """Privacy rule 6: a private search is never recorded, so nothing can be tied to it."""
         if not self.asked.is_private:
+            promoted = [item for item in links if item.promoted]
             self.search = observing.record_search(
                 self.member, self.membership, self.asked.text, promoted
             )

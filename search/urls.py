@@ -1,6 +1,6 @@
 from django.urls import path
 
-from search.views import options, results, start
+from search.views import options, preferences, results, start
 
 app_name = "search"
 
@@ -12,7 +12,7 @@ urlpatterns = [
     path("welcome/", start.welcome, name="welcome"),
     path("status/", start.status, name="status"),
     path("result", options.result, name="result"),
-    path("settings/search/", options.preferences, name="preferences"),
-    path("settings/search/sites/", options.set_site_rule, name="set_site_rule"),
-    path("settings/search/bangs/<int:pk>/delete/", options.delete_bang, name="delete_bang"),
+    path("settings/search/", preferences.preferences, name="preferences"),
+    path("settings/search/sites/", preferences.set_site_rule, name="set_site_rule"),
+    path("settings/search/bangs/<int:pk>/delete/", preferences.delete_bang, name="delete_bang"),
 ]

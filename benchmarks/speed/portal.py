@@ -1,5 +1,6 @@
 """A server under measurement, and a member's connection to it."""
 
+import io
 import re
 import subprocess
 import sys
@@ -66,13 +67,15 @@ class Arrival:
 async def timed(session: aiohttp.ClientSession, request: str, **options: Any) -> Arrival:
     method, path = request.split(" ", 1)
     arrival, start = Arrival(), time.perf_counter()
+    text = io.StringIO()
     async with session.request(method, path, allow_redirects=False, **options) as response:
         if response.status >= 400:
             raise RuntimeError(f"{request} answered {response.status}")
         async for piece in response.content.iter_any():
-            arrival.text += piece.decode(errors="replace")
-            arrival.pieces.append((len(arrival.text), (time.perf_counter() - start) * 1000))
-    arrival.pieces.append((len(arrival.text), (time.perf_counter() - start) * 1000))
+            text.write(piece.decode(errors="replace"))
+            arrival.pieces.append((text.tell(), (time.perf_counter() - start) * 1000))
+    arrival.pieces.append((text.tell(), (time.perf_counter() - start) * 1000))
+    arrival.text = text.getvalue()
     return arrival
 
 

@@ -64,8 +64,9 @@ def forget_links(member: Member, keys: list[str]) -> None:
 def retract(membership: Membership, key: str) -> None:
     """Take a link back from one community. It stays in the member's history."""
     lock(Member, membership.member_id)
-    withdraw_opens(membership.opens.filter(link__key=key))
-    _withdraw_reactions(Recommendation.objects.filter(search__membership=membership, link__key=key))
+    if link := Link.objects.filter(community=membership.community_id, key=key).first():
+        withdraw_opens(membership.opens.filter(link=link))
+        _withdraw_reactions(link.recommendations.filter(search__membership=membership))
 
 
 def _withdraw_reactions(shown: QuerySet[Recommendation]) -> None:

@@ -52,11 +52,11 @@ class MembershipIn(Schema):
 
 
 class Contribution(Schema):
-    url: str
-    title: str
+    url: str = Field(validation_alias="link.url")
+    title: str = Field(validation_alias="link.title")
     named: bool
     note: str = Field(validation_alias="shared_note")
-    at: datetime = Field(validation_alias="last_at")
+    at: datetime
 
 
 class Subjects(Schema):

@@ -30,6 +30,11 @@ class Link(Addressed):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["community", "key"], name="one_link_each")]
+        indexes = [
+            models.Index(
+                fields=["community"], condition=models.Q(is_removed=True), name="removed_links"
+            )
+        ]
 
     @property
     def hit(self) -> Hit:
@@ -55,8 +60,8 @@ class Search(models.Model):
             )
         ]
         indexes = [
-            models.Index(fields=["member", "at"]),
-            models.Index("member", Upper("text"), name="searches_by_wording"),
+            models.Index(fields=["member", "at", "text"]),  # Suggestions read nothing else.
+            models.Index("member", Upper("text"), "text", name="searches_by_wording"),
         ]
 
     def __str__(self) -> str:
@@ -95,7 +100,11 @@ class Open(models.Model):
                 name="one_share_per_member",
             ),
         ]
-        indexes = [models.Index(fields=["at"]), models.Index(fields=["membership", "link"])]
+        indexes = [
+            models.Index(fields=["at"]),
+            models.Index(fields=["membership", "link", "at"]),
+            models.Index(fields=["membership", "at"]),
+        ]
 
     def __str__(self) -> str:
         return f"Open {self.pk}"

@@ -61,11 +61,10 @@ def moderation(request: MemberRequest, slug: str) -> HttpResponse:
         with refusals_shown_in(form):
             moderating.pin(membership, form.cleaned_data["hit"], form.cleaned_data["words"])
             return redirect("community:moderation", slug)
-    links = membership.community.links
     context = {
         "form": form,
         "membership": membership,
-        "pins": Pin.objects.filter(link__in=links.all()).select_related("link").order_by("words"),
+        "pins": overview.pins_on(membership.community.links.all()),
         "removed": overview.removed_links(membership.community),
     }
     return render(request, "community/moderation.html", context)

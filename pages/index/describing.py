@@ -16,6 +16,7 @@ from pages.text.terms import (
     fold,
     joined_term,
     terms,
+    terms_of,
     words,
 )
 
@@ -31,7 +32,7 @@ _USUAL_LENGTH = 800
 _SHORT_TITLE = 4
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Document:
     number: int
     url: str
@@ -49,7 +50,8 @@ def describe(document: Document) -> Description:
     # Not the query string, which is mostly noise.
     place = document.url.partition("//")[2].partition("?")[0]
     address = unquote(place.removeprefix("www."))
-    title, text = terms(document.title), terms(document.text)
+    title_words = words(document.title)
+    title, text = terms_of(title_words), terms(document.text)
     body = terms(address) + text
     weights = _weights(
         in_title=title + _joined_terms(document.title) + _characters(document.title),
@@ -57,9 +59,7 @@ def describe(document: Document) -> Description:
         title_length=len(title),
         body_length=len(body),
     )
-    labels = _site_labels(place.partition("/")[0]).union(
-        *map(_opening_labels, words(document.title))
-    )
+    labels = _site_labels(place.partition("/")[0]).union(*map(_opening_labels, title_words))
     return Description(weights, labels, f"{sketch(title)} {sketch(text)}")
 
 

@@ -3,6 +3,7 @@
 import re
 import threading
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain
 
@@ -39,14 +40,18 @@ def words(text: str) -> list[str]:
 
 def terms(text: str) -> list[str]:
     """What `text` is indexed by: stems in lower case without accents, in order."""
-    return list(chain.from_iterable(map(terms_of_word, words(text))))
+    return terms_of(words(text))
+
+
+def terms_of(spelled: Iterable[str]) -> list[str]:
+    return list(chain.from_iterable(map(terms_of_word, spelled)))
 
 
 def keywords(text: str) -> list[str]:
     """The terms that carry meaning, or all of them if none does, as in "The Who"."""
     found = words(text)
     meaningful = [word for word in found if word.casefold() not in STOP_WORDS]
-    return [term for word in meaningful or found for term in terms_of_word(word)]
+    return terms_of(meaningful or found)
 
 
 def compounds(text: str) -> list[str]:

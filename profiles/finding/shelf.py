@@ -12,7 +12,7 @@ from pages.index import Document
 from profiles.models import Page
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Shelved(Document):
     """Its text is the page's own, followed by how the member filed it."""
 
@@ -27,16 +27,14 @@ def load(member_id: int, page_ids: list[int]) -> list[Shelved]:
     """Those of these pages that the member has, in the same order."""
     if not page_ids:
         return []
-    pages: dict[int, tuple[str, str, datetime | None]] = {}
-    texts: dict[int, dict[str | None, None]] = defaultdict(dict)  # Each once, and in order
+    found: dict[int, Shelved] = {}
+    texts: dict[int, list[str | None]] = defaultdict(list)
     for owner, pk, url, title, visited_at, text, note, tags, folder in _with_filing(page_ids):
         if owner == member_id:
-            pages[pk] = url, title, visited_at
-            texts[pk] |= dict.fromkeys([text, note, *(tags or ()), folder])
-    found = {
-        pk: Shelved(pk, url, title, "\n".join(filter(None, texts[pk])), visited_at)
-        for pk, (url, title, visited_at) in pages.items()
-    }
+            found[pk] = Shelved(pk, url, title, visited_at=visited_at)
+            texts[pk] += [text, note, *(tags or ()), folder]
+    for pk, page in found.items():
+        page.text = "\n".join(dict.fromkeys(filter(None, texts[pk])))
     return [found[pk] for pk in page_ids if pk in found]
 
 

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Max, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from community.actions.forgetting import forget_links
@@ -85,7 +85,8 @@ def forget_pages(member: Member, pages: QuerySet[Page]) -> int:
 def forget_visits(member: Member, visits: QuerySet[Visit]) -> None:
     """Forget these visits, and any page that is then left with none."""
     database.lock(Member, member.pk)
-    visits = visits.filter(page__member=member)
+    # Not a join, for which SQLite would go through all of the member's pages.
+    visits = visits.filter(Exists(member.pages.filter(pk=OuterRef("page"))))
     touched = list(visits.values_list("page", flat=True).distinct())
     visits.delete()
     latest = Visit.objects.filter(page=OuterRef("pk")).values("page").annotate(last=Max("at"))

@@ -103,7 +103,7 @@ def _check(source: Import) -> list[Entry]:
                 f"The file has more than the limit of {limits.MAX_ENTRIES:,} entries."
             )
         if count <= ENTRIES_KEPT_FROM_CHECK and letters < LETTERS_KEPT_FROM_CHECK:
-            letters += len(item.url) + len(item.title) + len(str(item.filing))
+            letters += item.length
             first.append(item)
         if UNDECODABLE in item.title:
             remarks[NOT_UTF8] = None

@@ -77,7 +77,7 @@ def search(request: MemberRequest, given: Annotated[SearchIn, Query(...)]) -> di
         raise ValidationError("Say what to search for, in q.")
     searching = Searching(request.user, chosen_membership(request.user, given.community), asked)
     links, people = searching.recommend()
-    searching.record([item for item in links if item.promoted])
+    searching.record(links)
     mine = searching.find_mine(10).matches
     strong, weak = searching.from_sites(5) if given.page == 1 else ([], [])
     shown: set[str] = set()

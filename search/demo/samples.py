@@ -108,5 +108,5 @@ def send_scouts() -> None:
 def _search(membership: Membership, text: str) -> list[Result]:
     assert membership.member is not None
     searching = Searching(membership.member, membership, query.parse(membership.member, text))
-    searching.record([])
+    searching.record()
     return searching.whole_web()[0]

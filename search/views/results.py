@@ -151,7 +151,7 @@ def _community(
     request: MemberRequest, searching: Searching, context: dict[str, Any]
 ) -> HttpResponseBase:
     links, people = searching.recommend(MAX_IN_COMMUNITY_TAB)
-    searching.record([item for item in links if item.promoted])
+    searching.record(links)
     strong, weak = searching.from_sites(PAGE_SIZE)
     shown: set[str] = set()
     context |= {
@@ -167,7 +167,7 @@ def _mine(
 ) -> HttpResponseBase:
     number = searching.asked.web.page
     found = searching.find_mine(PAGE_SIZE, (number - 1) * PAGE_SIZE)
-    searching.record([])
+    searching.record()
     context |= {
         "results": searching.from_history(found.matches),
         "correction": found.correction,

@@ -38,6 +38,11 @@ class Entry:
     fault: str = ""  # Why it must be skipped, if the reader already knows
     file: str = ""  # Which of an archive's files it is in
 
+    @property
+    def length(self) -> int:
+        folder, tags, note = self.filing or Filing()
+        return sum(map(len, [self.url, self.title, folder, note, *tags]))
+
 
 class Remark(str):
     """Something about the file that the member should know, though it can be imported."""
