@@ -20,7 +20,7 @@ def link_reason(link: RankedLink, text: str) -> str:
         return "shared with the community"
     if own_words := _own_words(text, link.searched_terms):
         return f"opened after a search with your words {_quote(own_words)}"
-    return "found on a similar subject"
+    return "on a similar subject"
 
 
 def person_reason(person: RankedPerson, text: str, referrer: str | None) -> str:
