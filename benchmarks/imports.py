@@ -176,7 +176,8 @@ def wait_until(condition: Callable[[], bool]) -> None:
 
 
 def signed_in(origin: str, path: str, **fields: str) -> httpx.Client:
-    client = httpx.Client(base_url=origin, timeout=600)
+    # linkding's server closes each connection without saying so.
+    client = httpx.Client(base_url=origin, timeout=600, headers={"Connection": "close"})
     client.get(path)
     assert client.post(path, data=fields | csrf_field(client)).is_redirect
     return client
