@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
-from community.models import Community
+from community.models import Community, Link
 from community.models.sites import Site, SitePage, shelf_of
 from kith.bulk import batches
+from kith.prepared import Prepared
 from pages import index
 from pages.hits import Hit
 from pages.query import Filters
@@ -43,15 +44,17 @@ def search_sites(
 
 
 def _visible(community: Community, ids: list[int], wanted: int) -> Iterator[SitePage]:
-    rows = (
-        SitePage.objects.exclude(site__state=Site.State.REMOVED)
-        .exclude(Exists(community.links.filter(key=OuterRef("key"), is_removed=True)))
-        .only("url", "key", "title", "text")
-    )
     seen = set()
     for batch in batches(ids, max(wanted, 5)):
-        found = rows.in_bulk(batch)
+        found = {page.pk: page for page in _unremoved(community.pk, batch)}
         for page in filter(None, map(found.get, batch)):
             if page.key not in seen:
                 seen.add(page.key)  # Sites may overlap.
                 yield page
+
+
+@Prepared
+def _unremoved(community_id: int, ids: list[int]) -> QuerySet[SitePage]:
+    removed = Link.objects.filter(community=community_id, key=OuterRef("key"), is_removed=True)
+    pages = SitePage.objects.filter(pk__in=ids).exclude(site__state=Site.State.REMOVED)
+    return pages.exclude(Exists(removed)).only("url", "key", "title", "text")
