@@ -1,15 +1,18 @@
 """Whether an open results page should look again, now that a colleague has opened a link."""
 
-from django.conf import settings
+from typing import Any
+
+from django.db.models import QuerySet
 
 from community.models import Community, Membership, Open
-from community.models.rules import Meaning
+from community.recommending.theory import StoredTheory
 from community.sics.matching import query_terms
 from community.sics.meaning import closeness, read_query
 from community.sics.pool import may_be_promoted
 from community.sics.wordings import root_of
 from kith import live
 from kith.live.events import Ids
+from kith.prepared import Prepared
 from pages.model import sentence_model
 from pages.text.terms import terms
 
@@ -43,12 +46,16 @@ class Lookout:
 
 @live.shared_by_watches
 def _roots_of(link_id: int) -> set[str]:
-    latest = Open.objects.filter(link=link_id).order_by("-pk")[:LATEST_OPENS]
-    rows = latest.values_list("link__title", "search__text", "note")
+    rows = _latest_texts(link_id)
     return {root_of(term) for row in rows for text in row if text for term in terms(text)}
+
+
+@Prepared
+def _latest_texts(link_id: int) -> QuerySet[Open, Any]:
+    latest = Open.objects.filter(link=link_id).order_by("-pk")[:LATEST_OPENS]
+    return latest.values_list("link__title", "search__text", "note")
 
 
 @live.shared_by_watches
 def _vectors_of(link_id: int) -> bytes:
-    meanings = Meaning.objects.filter(link=link_id, model=settings.MODEL)
-    return bytes(meanings.values_list("vectors", flat=True).first() or b"")
+    return StoredTheory.vectors([link_id]).get(link_id, b"")

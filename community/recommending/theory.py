@@ -22,7 +22,8 @@ from pages.text.terms import keywords
 class StoredTheory:
     community_id: int
 
-    def vectors(self, link_ids: Sequence[int]) -> Mapping[int, bytes]:
+    @staticmethod
+    def vectors(link_ids: Sequence[int]) -> Mapping[int, bytes]:
         return {pk: bytes(packed) for pk, packed in _vectors(list(link_ids), settings.MODEL)}
 
     def has_link_rules(self, keys: Sequence[str], link_ids: Sequence[int]) -> bool:
