@@ -9,7 +9,7 @@ import aiohttp
 from benchmarks.speed.portal import headers_of, timed
 from benchmarks.speed.world import BUSIEST, SLUG, World
 
-ROUNDS = 40
+ROUNDS = 200  # So that the 95th percentile does not rest on one or two
 HERE, API = f"/c/{SLUG}", f"/api/v1/communities/{SLUG}"
 
 SUGGESTIONS = ["GET /suggest?q={typed}", "GET /api/v1/suggestions?q={typed}"]
