@@ -10,7 +10,6 @@ from benchmarks.speed.portal import timed
 from benchmarks.speed.world import World
 
 SOCKETS = 200
-OPENS = 40
 
 
 async def measure(
@@ -18,25 +17,35 @@ async def measure(
 ) -> list[float]:
     """Every socket watches a search of its own, on a subject that is new to the community."""
     subjects = [f"{query} {time.time_ns():x}" for query in world.fresh_queries(SOCKETS)]
-    sockets = [await _watch(watcher, subject) for subject in subjects]
+    pages = {subject: asyncio.Queue[str]() for subject in subjects}
+    listening = [await _watch(watcher, subject, news) for subject, news in pages.items()]
     timings = []
-    for subject, socket in list(zip(subjects, sockets, strict=True))[:OPENS]:
+    for subject, news in pages.items():
         reply = await timed(colleague, "GET /api/v1/search", params={"q": subject})
         hit = json.loads(reply.text)["web"][0]
         start = time.perf_counter()
         await timed(colleague, "POST /api/v1/opens", json={"token": hit["token"]})
-        while hit["url"] not in (await socket.receive_json(timeout=30)).get("html", ""):
+        while hit["url"] not in await asyncio.wait_for(news.get(), 30):
             pass
         timings.append((time.perf_counter() - start) * 1000)
         await asyncio.sleep(0.3)
-    await asyncio.gather(*(socket.close() for socket in sockets))
+    assert all(task.cancel() for task in listening), "A socket was closed."
     return timings
 
 
-async def _watch(session: aiohttp.ClientSession, subject: str) -> aiohttp.ClientWebSocketResponse:
+async def _watch(
+    session: aiohttp.ClientSession, subject: str, news: asyncio.Queue[str]
+) -> asyncio.Task[None]:
+    """A socket that is not read answers no ping, and the server would close it."""
     page = await timed(session, "GET /search", params={"q": subject})
     socket = await session.ws_connect("/ws/")
     await socket.send_json({"watch": "results", "key": page.find(r'"results" data-key="(\d+)"')})
     while "ready" not in await socket.receive_json(timeout=30):
         pass
-    return socket
+
+    async def listen() -> None:
+        async with socket:
+            async for message in socket:
+                news.put_nowait(message.json().get("html", ""))
+
+    return asyncio.create_task(listen())

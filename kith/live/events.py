@@ -1,6 +1,10 @@
 from collections.abc import Iterable
+from functools import partial
+
+from django.db import transaction
 
 from kith.models import Event
+from kith.signals import event_published
 
 Ids = dict[str, int]
 Batches = dict[str, list[Ids]]  # By topic
@@ -9,6 +13,7 @@ Batches = dict[str, list[Ids]]  # By topic
 def publish(topic: str, **ids: int) -> None:
     """Tell the pages that watch `topic`. The event is a row, so it commits with its cause."""
     Event.objects.create(topic=topic, ids=ids)
+    transaction.on_commit(partial(event_published.send_robust, sender=None))
 
 
 def member_topic(member_id: int, subject: str) -> str:

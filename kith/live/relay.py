@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from typing import Protocol
 
 from asgiref.sync import sync_to_async
@@ -17,6 +18,7 @@ from kith.live.events import Batches, by_topic
 from kith.live.watch import sharing_reads
 from kith.models import Event
 from kith.prepared import Prepared
+from kith.signals import event_published
 
 logger = logging.getLogger(__name__)
 
@@ -97,17 +99,35 @@ class Relay:
 
     async def _forward(self, reader: EventReader) -> None:
         read = _in_relay_thread(reader.read)
-        while True:
-            await asyncio.sleep(POLL_SECONDS)
-            try:
-                events = await read()
-            except Error:
-                logger.warning("Live updates wait for the database")
-                await asyncio.sleep(PAUSE_AFTER_FAULT_SECONDS)
-                continue
-            if events:
-                for listener, names in await _sift(events, list(self._listeners)):
-                    await listener.mark_stale(names)
+        with _set_by_own_events() as sooner:
+            while True:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(POLL_SECONDS):
+                        await sooner.wait()
+                sooner.clear()
+                try:
+                    events = await read()
+                except Error:
+                    logger.warning("Live updates wait for the database")
+                    await asyncio.sleep(PAUSE_AFTER_FAULT_SECONDS)
+                    continue
+                if events:
+                    for listener, names in await _sift(events, list(self._listeners)):
+                        await listener.mark_stale(names)
+
+
+@contextmanager
+def _set_by_own_events() -> Iterator[asyncio.Event]:
+    loop, flag = asyncio.get_running_loop(), asyncio.Event()
+
+    def wake(**_: object) -> None:
+        loop.call_soon_threadsafe(flag.set)
+
+    event_published.connect(wake)
+    try:
+        yield flag
+    finally:
+        event_published.disconnect(wake)
 
 
 @_in_relay_thread
