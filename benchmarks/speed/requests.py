@@ -29,6 +29,9 @@ _PATHS = f"""
 """
 READS = [*SUGGESTIONS, *(f"GET {path}" for path in _PATHS.split())]
 WRITES: dict[str, Any] = {
+    # First, since hundreds of opens on other subjects put the interests to rest.
+    "PATCH /api/v1/interests/{interest}": {"name": "{q}"},
+    "POST /api/v1/feed/{find}/dismiss": None,
     "GET /open?t={token}": None,
     "POST /api/v1/opens": {"token": "{token}"},
     "POST /api/v1/shares": {"url": "https://shared.example/{n}", "title": "{q}"},
@@ -36,8 +39,6 @@ WRITES: dict[str, Any] = {
     "PUT /api/v1/site-rules": {"site": "site{n}.example", "effect": "lower"},
     f"POST {API}/pins": {"url": "https://pinned.example/{n}", "words": "pin {n}"},
     f"POST {API}/questions": {"to": "sample1", "text": "{q}"},
-    "PATCH /api/v1/interests/{interest}": {"name": "{q}"},
-    "POST /api/v1/feed/{find}/dismiss": None,
     "DELETE /api/v1/history?url=https://read.example/{n}": None,
     f"DELETE {API}/me/links?url=https://shared.example/{{n}}": None,
     "POST /searches/{search}/forget/": None,
