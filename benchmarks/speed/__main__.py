@@ -88,6 +88,7 @@ async def _measure(
         if "sockets" in options.only:
             timings = await sockets.measure(member, colleague, world)
             report("An open reaches a page, with 200 sockets", spread(timings), "p95 250 ms")
+            report("  opens that better links kept off it", sockets.SOCKETS - len(timings))
 
 
 async def _idle(server: psutil.Process) -> None:

@@ -10,6 +10,7 @@ from benchmarks.speed.portal import timed
 from benchmarks.speed.world import World
 
 SOCKETS = 200
+PATIENCE_SECONDS = 5
 
 
 async def measure(
@@ -25,12 +26,23 @@ async def measure(
         hit = json.loads(reply.text)["web"][0]
         start = time.perf_counter()
         await timed(colleague, "POST /api/v1/opens", json={"token": hit["token"]})
-        while hit["url"] not in await asyncio.wait_for(news.get(), 30):
-            pass
-        timings.append((time.perf_counter() - start) * 1000)
+        try:
+            while hit["url"] not in await asyncio.wait_for(news.get(), PATIENCE_SECONDS):
+                pass
+        except TimeoutError:
+            if await _is_promoted(watcher, subject, hit["url"]):  # Otherwise it was no news.
+                raise
+        else:
+            timings.append((time.perf_counter() - start) * 1000)
         await asyncio.sleep(0.3)
     assert all(task.cancel() for task in listening), "A socket was closed."
     return timings
+
+
+async def _is_promoted(session: aiohttp.ClientSession, subject: str, url: str) -> bool:
+    reply = await timed(session, "GET /api/v1/search", params={"q": subject})
+    links = json.loads(reply.text)["community"]
+    return any(link["promoted"] for link in links if link["url"] == url)
 
 
 async def _watch(
