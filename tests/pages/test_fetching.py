@@ -184,12 +184,24 @@ def test_a_slow_drip_runs_out_of_time(site, monkeypatch):
     [
         Reply(b"not gzip", headers={"Content-Encoding": "gzip"}),
         Reply(b"cut short", headers={"Content-Length": "500"}),
-        Reply(b"zz\r\n", headers={"Transfer-Encoding": "chunked"}),
         Reply(headers={"X-Long": "a" * 100_000}),
     ],
 )
 def test_a_broken_reply_is_a_fetch_error(site, reply):
     assert failure(site.add("/", reply)).reason is Reason.UNREACHABLE
+
+
+@pytest.mark.parametrize("pause", [0, 0.2])
+def test_a_broken_chunk_is_a_fetch_error(site, monkeypatch, pause):
+    def late():
+        time.sleep(pause)
+        yield b"zz\r\n"
+
+    monkeypatch.setattr(client, "TIME_LIMIT_SECONDS", 1)
+    error = failure(site.add("/", Reply(late(), headers={"Transfer-Encoding": "chunked"})))
+    # aiohttp tells of it only if it comes with the headers. Otherwise the time limit ends the wait.
+    assert error.reason in {Reason.UNREACHABLE, Reason.TIMEOUT}
+    assert not error.is_gone
 
 
 def test_an_unknown_host_is_unreachable_but_not_gone():
