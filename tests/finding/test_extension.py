@@ -234,9 +234,10 @@ def test_nothing_opened_from_a_private_search_is_sent(chromium, wiki):
 
 
 def test_a_restored_tab_may_have_been_private_so_it_is_not_saved_by_itself(chromium, wiki):
-    chromium.choose("everything")
     page = chromium.visit(wiki.add("/restored", article("Restored", PROSE)))
+    chromium.linger(page)  # So that the extension has noted the tab before it is made to forget
     chromium.worker.evaluate("chrome.storage.session.clear()")  # As closing the browser does
+    chromium.choose("everything")
     page.reload()
     chromium.linger(page)
 
